@@ -1,0 +1,1 @@
+//! The compiler from CAPSL to CIL.

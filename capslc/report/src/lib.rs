@@ -1,0 +1,1 @@
+//! Verdicts, attacks and protocols as text, JSON, HTML and charts.

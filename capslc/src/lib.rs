@@ -1,0 +1,1 @@
+//! Compile, verify and export security protocols written in CAPSL.

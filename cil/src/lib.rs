@@ -1,0 +1,16 @@
+//! CIL, the multiset-rewriting form of a security protocol.
+
+mod assertion;
+pub mod export;
+pub mod names;
+pub mod prelude;
+pub mod roles;
+mod signature;
+mod spec;
+mod term;
+pub mod trace;
+
+pub use assertion::{Assertion, Loss, Statement};
+pub use signature::Signature;
+pub use spec::*;
+pub use term::{Name, Term};

@@ -1,0 +1,233 @@
+//! The data model of a compiled protocol.
+
+use crate::{Assertion, Loss, Name, Statement, Term};
+
+/// One protocol with the environments that import it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Spec {
+    pub name: Name,
+    /// Names are unique, and the prelude's come first.
+    pub symbols: Vec<Symbol>,
+    pub slots: Vec<Slot>,
+    pub axioms: Vec<Axiom>,
+    /// A statement guards arrival at each of its nodes. Other assumptions restrict nothing.
+    pub assumptions: Vec<Located>,
+    pub rules: Vec<Rule>,
+    /// One entry for each goal and each role that it is checked for.
+    pub goals: Vec<Located>,
+    pub environments: Vec<Environment>,
+    /// The states in which a run has finished. Any other state that no rule leaves is a dead end.
+    pub finals: Vec<Node>,
+    /// The variables that take any atom in a role, because it gets them by doing or undoing `xor` or `+ - * /`.
+    pub any_atom: Vec<RoleVariable>,
+    /// The messages as the designer wrote them, in source order.
+    pub arrows: Vec<Arrow>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symbol {
+    pub name: Name,
+    pub status: Status,
+    pub args: Vec<Name>,
+    /// The type of the value. For a type it is the supertype, and `Object` is its own.
+    pub ty: Name,
+    /// For a variable or constant, the properties in force, inherited ones included, with `RANDOM` spelt out as
+    /// `FRESH` and `CRYPTO`. So the attacker can guess a value exactly when `CRYPTO` is absent.
+    pub props: Vec<Property>,
+    /// The name in the source, if the symbol had to be renamed.
+    pub written: Option<Name>,
+}
+
+impl Symbol {
+    pub fn has(&self, property: Property) -> bool {
+        self.props.contains(&property)
+    }
+
+    pub fn is_variable(&self) -> bool {
+        matches!(self.status, Status::Var | Status::Pvar)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Type,
+    /// A function or constant.
+    Op,
+    /// A variable of a typespec.
+    Var,
+    /// A variable of a protocol.
+    Pvar,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Property {
+    Crypto,
+    Fresh,
+    Random,
+    Private,
+    Shared,
+    Exposed,
+    Assoc,
+    Comm,
+}
+
+/// Where a role's state keeps a variable. Position 1 is the role's own principal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Slot {
+    pub variable: Name,
+    pub role: Name,
+    pub position: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RoleVariable {
+    pub role: Name,
+    pub variable: Name,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Axiom {
+    pub law: Law,
+    /// Absent for the prelude's axioms.
+    pub source: Option<Source>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Law {
+    /// A rewrite from left to right, unless it only permutes its variables.
+    Equation { left: Term, right: Term },
+    /// From `term` and `keys`, anyone obtains `part`.
+    Invertible { term: Term, part: Term, keys: Vec<Term> },
+    /// `ped` under the one key and under the other undo each other.
+    Keypair(Term, Term),
+    /// Any other axiom, such as a conditional one.
+    Other(Statement),
+}
+
+/// One step of a role. In order, it binds the variables of `from`, matches `receive`, makes the `fresh` values,
+/// passes the `tests`, and then produces `to` and `sends`. A rule without `from` starts a run, and does nothing else.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rule {
+    /// Its variables take the state's values with no check of type.
+    pub from: Option<State>,
+    pub receive: Option<Message>,
+    /// Judged on normal forms. An equation, outside any `not`, may bind new variables to values of their types.
+    pub tests: Vec<Statement>,
+    pub fresh: Vec<Name>,
+    pub to: State,
+    pub sends: Vec<Message>,
+}
+
+/// The values of a run, by slot. A slot that is `UNK`, or past the end, is not held.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct State {
+    pub role: Name,
+    pub label: u32,
+    pub terms: Vec<Term>,
+}
+
+/// The attacker is the network, so only the fields matter. The addresses serve reports.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub sender: Term,
+    pub receiver: Term,
+    pub fields: Vec<Term>,
+    /// An index into [`Spec::arrows`].
+    pub arrow: Option<usize>,
+}
+
+/// A line of `MESSAGES`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Arrow {
+    /// The label as written, or else the message's number along its path.
+    pub label: Name,
+    /// The principal variable of the sending role.
+    pub sender: Name,
+    pub receiver: Name,
+    /// The conditions of the enclosing branches as written, outermost first. An `ELSE` reads `NOT(..)`.
+    pub conditions: Vec<String>,
+    /// Its text is the fields alone.
+    pub source: Source,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Node {
+    pub role: Name,
+    pub label: u32,
+}
+
+/// An assumption or goal of one role, tied to the states where it applies.
+///
+/// `SECRET` applies from each of its nodes onward, and is judged when the trace ends. Any other goal is judged when a
+/// run arrives at a node. Either way it speaks of runs in which the principals held at that moment are honest.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Located {
+    pub role: Name,
+    /// The labels of the role's states. Empty if only an undefined subprotocol could lead to one.
+    pub labels: Vec<u32>,
+    pub assertion: Assertion,
+    /// The losses after `DESPITE`.
+    pub losses: Vec<Loss>,
+    pub source: Option<Source>,
+}
+
+/// A place in a CAPSL file, counted from 1, and the text there on one line without comments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    pub file: Name,
+    pub line: u32,
+    pub column: u32,
+    pub text: String,
+}
+
+/// One finite scenario.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Environment {
+    pub name: Name,
+    /// The symbols that exist only in the environments that list them.
+    pub symbols: Vec<Name>,
+    /// The axioms that hold only here.
+    pub axioms: Vec<Axiom>,
+    pub agents: Vec<Agent>,
+    pub exposed: Vec<Term>,
+    pub order: Option<Order>,
+}
+
+/// One run. The first binding names its role, by the role's principal variable, and the principal who plays it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Agent {
+    pub name: Name,
+    pub bindings: Vec<(Name, Term)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Order {
+    Agent(Name),
+    /// Each part starts only after the part before it has finished.
+    Sequence(Vec<Order>),
+    Parallel(Vec<Order>),
+}
+
+impl Order {
+    /// Every pair of agents in which the first must finish before the second starts.
+    pub fn pairs(&self) -> Vec<(&Name, &Name)> {
+        let (Order::Sequence(parts) | Order::Parallel(parts)) = self else { return Vec::new() };
+        let mut pairs: Vec<_> = parts.iter().flat_map(Order::pairs).collect();
+        if matches!(self, Order::Sequence(_)) {
+            let mut earlier = Vec::new();
+            for part in parts {
+                let agents = part.agents();
+                pairs.extend(earlier.iter().flat_map(|&first| agents.iter().map(move |&second| (first, second))));
+                earlier.extend(agents);
+            }
+        }
+        pairs
+    }
+
+    pub fn agents(&self) -> Vec<&Name> {
+        match self {
+            Order::Agent(name) => vec![name],
+            Order::Sequence(parts) | Order::Parallel(parts) => parts.iter().flat_map(Order::agents).collect(),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Exports CIL protocols to PVS.

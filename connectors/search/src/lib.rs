@@ -1,0 +1,5 @@
+//! Finds attacks on CIL protocols and proves their goals.
+
+mod outcome;
+
+pub use outcome::*;
