@@ -3,6 +3,7 @@
 mod assertion;
 pub mod export;
 pub mod names;
+pub mod notation;
 pub mod prelude;
 pub mod roles;
 mod signature;
