@@ -2,6 +2,7 @@
 
 mod assertion;
 pub mod export;
+pub mod limits;
 pub mod names;
 pub mod notation;
 pub mod prelude;
