@@ -1,7 +1,10 @@
 //! CIL, the multiset-rewriting form of a security protocol.
 
+pub mod algebra;
 mod assertion;
 pub mod export;
+#[cfg(test)]
+mod fixtures;
 pub mod limits;
 pub mod names;
 pub mod notation;

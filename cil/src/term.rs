@@ -63,15 +63,42 @@ impl Term {
 
     /// The items of a concatenation, however it is grouped. Any other term is its own single item.
     pub fn items(&self) -> Vec<&Term> {
+        self.operands(crate::prelude::CAT)
+    }
+
+    /// The operands of an associative function, however they are grouped. Any other term is its own single operand.
+    pub fn operands(&self, function: &str) -> Vec<&Term> {
         let (mut items, mut pending) = (Vec::new(), vec![self]);
         while let Some(term) = pending.pop() {
-            if term.head == crate::prelude::CAT {
+            if term.head == function {
                 pending.extend(term.args.iter().rev());
             } else {
                 items.push(term);
             }
         }
         items
+    }
+
+    /// The operands joined by a binary function and nested to the right, if there are any.
+    pub fn chain(function: &str, operands: impl DoubleEndedIterator<Item = Term>) -> Option<Term> {
+        operands.rev().reduce(|rest, operand| Term::apply(function, [operand, rest]))
+    }
+
+    /// The base of a power and its exponents, innermost first. Any other term is a base with no exponents.
+    pub fn power(&self) -> (&Term, Vec<&Term>) {
+        let (mut base, mut exponents) = (self, Vec::new());
+        while let (crate::prelude::EXP, [inner, exponent]) = (base.head.as_str(), &*base.args) {
+            exponents.push(exponent);
+            base = inner;
+        }
+        exponents.reverse();
+        (base, exponents)
+    }
+
+    /// This term raised to each exponent in turn.
+    pub fn raised<'t>(&self, exponents: impl IntoIterator<Item = &'t Term>) -> Term {
+        let raise = |base, exponent: &Term| Term::apply(crate::prelude::EXP, [base, exponent.clone()]);
+        exponents.into_iter().fold(self.clone(), raise)
     }
 }
 

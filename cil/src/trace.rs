@@ -1,5 +1,9 @@
 //! A concrete execution as a search proposes it, and as the interpreter confirms it.
 
+use std::sync::Arc;
+
+use ecow::EcoVec;
+
 use crate::{Message, Name, Term};
 
 /// A claimed execution. Every term is ground, but need not be in normal form.
@@ -77,7 +81,7 @@ pub struct Effect {
     pub cancelled: bool,
 }
 
-/// How the attacker got a value.
+/// How the attacker got a value. Clones share their parts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Recipe {
     pub value: Term,
@@ -101,9 +105,9 @@ pub enum How {
     /// Leaked at this event.
     Leaked { event: usize },
     /// A function applied to known values, and then normalised.
-    Applied { function: Name, args: Vec<Recipe> },
+    Applied { function: Name, args: EcoVec<Recipe> },
     /// Taken out of a known value, with these keys.
-    Opened { from: Box<Recipe>, keys: Vec<Recipe> },
+    Opened { from: Arc<Recipe>, keys: EcoVec<Recipe> },
 }
 
 /// An execution in which the interpreter has seen run 0 break a goal.
