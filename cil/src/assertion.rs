@@ -1,5 +1,8 @@
 //! What goals, assumptions and tests say. Roles are named here by their principal variables.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 use crate::{Name, Term};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,12 +110,13 @@ impl Statement {
 }
 
 /// What `DESPITE` gives the attacker. An attack may use any of a goal's losses, or none.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Loss {
     /// This principal's secrets from the start, if no other principal of the checked run is the same one.
-    Exposed(Name),
+    Exposed(#[schemars(with = "String")] Name),
     /// This principal's secrets, once the checked run has finished.
-    Later(Name),
+    Later(#[schemars(with = "String")] Name),
     /// This variable of any run that finished before the checked run first sent or received.
-    Old(Name),
+    Old(#[schemars(with = "String")] Name),
 }

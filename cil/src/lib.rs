@@ -5,6 +5,7 @@ mod assertion;
 pub mod export;
 #[cfg(test)]
 mod fixtures;
+pub mod form;
 pub mod limits;
 pub mod names;
 pub mod notation;
@@ -14,8 +15,11 @@ mod signature;
 mod spec;
 mod term;
 pub mod trace;
+mod validate;
 
 pub use assertion::{Assertion, Loss, Statement};
+pub use form::{Form, ReadError, read, write};
 pub use signature::Signature;
 pub use spec::*;
 pub use term::{Name, Term};
+pub use validate::{Invalid, Part, validate};

@@ -1,40 +1,60 @@
 //! The data model of a compiled protocol.
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 use crate::{Assertion, Loss, Name, Statement, Term};
 
 /// One protocol with the environments that import it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Spec {
+    #[schemars(with = "String")]
     pub name: Name,
     /// Names are unique, and the prelude's come first.
     pub symbols: Vec<Symbol>,
     pub slots: Vec<Slot>,
+    #[serde(default)]
     pub axioms: Vec<Axiom>,
     /// A statement guards arrival at each of its nodes. Other assumptions restrict nothing.
+    #[serde(default)]
     pub assumptions: Vec<Located>,
     pub rules: Vec<Rule>,
     /// One entry for each goal and each role that it is checked for.
+    #[serde(default)]
     pub goals: Vec<Located>,
+    #[serde(default)]
     pub environments: Vec<Environment>,
     /// The states in which a run has finished. Any other state that no rule leaves is a dead end.
     pub finals: Vec<Node>,
     /// The variables that take any atom in a role, because it gets them by doing or undoing `xor` or `+ - * /`.
+    #[serde(default)]
     pub any_atom: Vec<RoleVariable>,
     /// The messages as the designer wrote them, in source order.
+    #[serde(default)]
     pub arrows: Vec<Arrow>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Symbol {
+    #[schemars(with = "String")]
     pub name: Name,
     pub status: Status,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<String>")]
     pub args: Vec<Name>,
     /// The type of the value. For a type it is the supertype, and `Object` is its own.
+    #[serde(rename = "type")]
+    #[schemars(with = "String")]
     pub ty: Name,
     /// For a variable or constant, the properties in force, inherited ones included, with `RANDOM` spelt out as
     /// `FRESH` and `CRYPTO`. So the attacker can guess a value exactly when `CRYPTO` is absent.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub props: Vec<Property>,
     /// The name in the source, if the symbol had to be renamed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
     pub written: Option<Name>,
 }
 
@@ -48,7 +68,8 @@ impl Symbol {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Status {
     Type,
     /// A function or constant.
@@ -59,7 +80,8 @@ pub enum Status {
     Pvar,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "UPPERCASE")]
 pub enum Property {
     Crypto,
     Fresh,
@@ -72,23 +94,31 @@ pub enum Property {
 }
 
 /// Where a role's state keeps a variable. Position 1 is the role's own principal.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Slot {
+    #[schemars(with = "String")]
     pub variable: Name,
+    #[schemars(with = "String")]
     pub role: Name,
     pub position: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct RoleVariable {
+    #[schemars(with = "String")]
     pub role: Name,
+    #[schemars(with = "String")]
     pub variable: Name,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Axiom {
     pub law: Law,
     /// Absent for the prelude's axioms.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
 }
 
@@ -106,52 +136,70 @@ pub enum Law {
 
 /// One step of a role. In order, it binds the variables of `from`, matches `receive`, makes the `fresh` values,
 /// passes the `tests`, and then produces `to` and `sends`. A rule without `from` starts a run, and does nothing else.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Rule {
     /// Its variables take the state's values with no check of type.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<State>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub receive: Option<Message>,
     /// Judged on normal forms. An equation, outside any `not`, may bind new variables to values of their types.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tests: Vec<Statement>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<String>")]
     pub fresh: Vec<Name>,
     pub to: State,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sends: Vec<Message>,
 }
 
 /// The values of a run, by slot. A slot that is `UNK`, or past the end, is not held.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct State {
+    #[schemars(with = "String")]
     pub role: Name,
     pub label: u32,
     pub terms: Vec<Term>,
 }
 
 /// The attacker is the network, so only the fields matter. The addresses serve reports.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Message {
     pub sender: Term,
     pub receiver: Term,
     pub fields: Vec<Term>,
     /// An index into [`Spec::arrows`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub arrow: Option<usize>,
 }
 
 /// A line of `MESSAGES`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Arrow {
     /// The label as written, or else the message's number along its path.
+    #[schemars(with = "String")]
     pub label: Name,
     /// The principal variable of the sending role.
+    #[schemars(with = "String")]
     pub sender: Name,
+    #[schemars(with = "String")]
     pub receiver: Name,
     /// The conditions of the enclosing branches as written, outermost first. An `ELSE` reads `NOT(..)`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub conditions: Vec<String>,
     /// Its text is the fields alone.
     pub source: Source,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Node {
+    #[schemars(with = "String")]
     pub role: Name,
     pub label: u32,
 }
@@ -160,20 +208,26 @@ pub struct Node {
 ///
 /// `SECRET` applies from each of its nodes onward, and is judged when the trace ends. Any other goal is judged when a
 /// run arrives at a node. Either way it speaks of runs in which the principals held at that moment are honest.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Located {
+    #[schemars(with = "String")]
     pub role: Name,
     /// The labels of the role's states. Empty if only an undefined subprotocol could lead to one.
     pub labels: Vec<u32>,
     pub assertion: Assertion,
     /// The losses after `DESPITE`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub losses: Vec<Loss>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
 }
 
 /// A place in a CAPSL file, counted from 1, and the text there on one line without comments.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Source {
+    #[schemars(with = "String")]
     pub file: Name,
     pub line: u32,
     pub column: u32,
@@ -181,22 +235,33 @@ pub struct Source {
 }
 
 /// One finite scenario.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Environment {
+    #[schemars(with = "String")]
     pub name: Name,
     /// The symbols that exist only in the environments that list them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<String>")]
     pub symbols: Vec<Name>,
     /// The axioms that hold only here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub axioms: Vec<Axiom>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub agents: Vec<Agent>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub exposed: Vec<Term>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub order: Option<Order>,
 }
 
 /// One run. The first binding names its role, by the role's principal variable, and the principal who plays it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Agent {
+    #[schemars(with = "String")]
     pub name: Name,
+    #[schemars(with = "Vec<(String, Term)>")]
     pub bindings: Vec<(Name, Term)>,
 }
 
