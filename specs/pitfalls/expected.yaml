@@ -1,0 +1,18 @@
+# Expected verdicts. docs/library.md explains the fields.
+
+certificate-function.capsl:
+  - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
+
+nested-encryption.capsl:
+  - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [scyther] }
+  - { goal: "BELIEVES A: SECRET N", role: A, untyped: true, expect: attack, evidence: [proverif] }
+
+partner-learned-late.capsl:
+  - { goal: "BELIEVES A: SECRET M", role: A, expect: attack, evidence: [proverif] }
+
+private-destructor.capsl:
+  - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
+
+signed-ephemeral-key.capsl:
+  - { goal: "SECRET K", role: S, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET K", role: C, expect: holds, evidence: [model-labelled] }
