@@ -6,6 +6,7 @@ pub mod export;
 #[cfg(test)]
 mod fixtures;
 pub mod form;
+pub mod goals;
 pub mod limits;
 pub mod names;
 pub mod notation;
@@ -14,6 +15,7 @@ pub mod roles;
 mod signature;
 mod spec;
 mod term;
+pub mod theory;
 pub mod trace;
 mod validate;
 

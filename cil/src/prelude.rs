@@ -26,6 +26,7 @@ pub const PK: &str = "pk";
 pub const SK: &str = "sk";
 pub const PUB: &str = "pub";
 pub const KEYPAIR: &str = "keypair";
+pub const CSK: &str = "csk";
 pub const SSK: &str = "ssk";
 pub const XOR: &str = "xor";
 /// The unit of `xor`.

@@ -91,6 +91,13 @@ impl Step {
     pub fn communicates(&self) -> bool {
         self.receive.is_some() || !self.sends.is_empty()
     }
+
+    /// The terms that it receives, tests, assigns, assumes and sends.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        let fields = self.receive.iter().chain(&self.sends).flat_map(|message| &message.fields);
+        let compared = self.tests.iter().chain(&self.assumed).flat_map(Statement::terms);
+        fields.chain(compared).chain(self.assigned.iter().map(|(_, value)| value))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

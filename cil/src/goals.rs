@@ -1,0 +1,103 @@
+//! Goals in terms of the steps of roles: where each is judged, whom it trusts, and which runs can back it.
+
+use crate::names::one_line;
+use crate::roles::Role;
+use crate::{Assertion, Located, Loss, Name, Signature};
+
+/// A goal that asks for a run of role `peer` which has sent or received, and holds the same `variables`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Correspondence<'a> {
+    pub peer: &'a Name,
+    /// Each once, the peer's principal first.
+    pub variables: Vec<&'a Name>,
+    pub injective: bool,
+}
+
+impl Located {
+    /// The steps of its role that arrive at one of its states.
+    pub fn arrivals(&self, role: &Role) -> Vec<usize> {
+        (0..role.steps.len()).filter(|&step| self.labels.contains(&role.steps[step].label)).collect()
+    }
+
+    /// The steps at or after one of its states.
+    pub fn onward(&self, role: &Role) -> Vec<usize> {
+        role.at_or_after(|step| self.labels.contains(&step.label))
+    }
+
+    /// The principals that it takes to be honest after this step.
+    pub fn trusted<'r>(&self, role: &'r Role, step: usize, signature: &Signature) -> Vec<&'r Name> {
+        let mut names = role.principals(step, signature);
+        if let Assertion::Secret { principals, .. } = self.assertion.core() {
+            names.retain(|&name| principals.is_empty() || principals.contains(name) || *name == role.principal);
+        }
+        names
+    }
+
+    /// What `PRECEDES` asks for, or `HOLDS` about another role.
+    pub fn correspondence(&self, role: &Role) -> Option<Correspondence<'_>> {
+        let (peer, own, listed, injective) = match self.assertion.core() {
+            Assertion::Precedes { peer, role, variables, injective } => (peer, Some(role), variables, *injective),
+            Assertion::Holds { role: peer, variables } if *peer != role.principal => (peer, None, variables, false),
+            _ => return None,
+        };
+        let mut variables = vec![peer];
+        for variable in own.into_iter().chain(listed) {
+            if !variables.contains(&variable) {
+                variables.push(variable);
+            }
+        }
+        Some(Correspondence { peer, variables, injective })
+    }
+
+    /// Words that name it in an export, such as `secret`, `Nb`, `for`, `B`. Two goals may have the same words.
+    pub fn words<'a>(&'a self, role: &'a Role) -> Vec<&'a str> {
+        let (kind, subject, variables): (&[&str], _, &[Name]) = match self.assertion.core() {
+            Assertion::Secret { variable, .. } => (&["secret"], Some(variable), &[]),
+            Assertion::Alive { peer, .. } => (&["alive"], Some(peer), &[]),
+            Assertion::Precedes { peer, variables, injective: false, .. } => (&["precedes"], Some(peer), variables),
+            Assertion::Precedes { peer, variables, .. } => (&["injective", "precedes"], Some(peer), variables),
+            Assertion::Agree { variables, .. } => (&["agree"], None, variables),
+            Assertion::Holds { role, variables } => (&["holds"], Some(role), variables),
+            _ => (&["statement"], None, &[]),
+        };
+        let mut words = kind.to_vec();
+        words.extend(subject.into_iter().chain(variables).map(Name::as_str));
+        words.extend(["for", &role.principal]);
+        words.extend(self.losses.first().map(|_| "despite"));
+        words.extend(self.losses.iter().flat_map(|loss| match loss {
+            Loss::Exposed(name) => ["exposed", name],
+            Loss::Later(name) => ["later", name],
+            Loss::Old(name) => ["old", name],
+        }));
+        words
+    }
+
+    /// One line of plain text for a comment or warning, such as `line 13: SECRET Nb, for B`.
+    pub fn title(&self, role: &Role) -> String {
+        match &self.source {
+            Some(source) => format!("line {}: {}, for {}", source.line, one_line(&source.text), role.principal),
+            None => self.words(role).join(" "),
+        }
+    }
+}
+
+impl Role {
+    /// The steps at or after one that satisfies the condition.
+    pub fn at_or_after(&self, condition: impl Fn(&crate::roles::Step) -> bool) -> Vec<usize> {
+        let mut reached: Vec<bool> = Vec::with_capacity(self.steps.len());
+        for step in &self.steps {
+            reached.push(step.parent.is_some_and(|parent| reached[parent]) || condition(step));
+        }
+        (0..reached.len()).filter(|&step| reached[step]).collect()
+    }
+
+    /// The steps after which a run has sent or received, and holds all these variables.
+    pub fn witnesses(&self, variables: &[&Name]) -> Vec<usize> {
+        let mut steps = self.at_or_after(|step| step.communicates());
+        steps.retain(|&step| {
+            let held = self.held(step);
+            variables.iter().all(|variable| held.contains(variable))
+        });
+        steps
+    }
+}
