@@ -1,0 +1,159 @@
+//! An attack told as a story: who takes part, what is sent, how the attacker made it, and what goes wrong.
+
+mod cast;
+mod caveats;
+mod conclusion;
+mod method;
+mod steps;
+
+use std::cmp::Reverse;
+
+use cil::trace::Attack;
+use cil_search::{GoalResult, Verdict};
+
+use crate::finding::Breach;
+use crate::prose::{agree, distinct, list};
+use crate::protocol::Protocol;
+use cast::Cast;
+pub use steps::{Kind, Line, Step};
+
+#[derive(Clone, Debug)]
+pub struct Story {
+    /// `None` for the open scenario.
+    pub environment: Option<String>,
+    pub attacker: String,
+    /// The other principals whose secrets the attacker has from the start.
+    pub accomplices: Vec<String>,
+    /// In the order of their first steps.
+    pub runs: Vec<Run>,
+    pub steps: Vec<Step>,
+    pub conclusions: Vec<Conclusion>,
+    /// What the attack depends on, and how to rule that out.
+    pub caveats: Vec<String>,
+    /// The run whose view of the others gave them their names.
+    focus: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Run {
+    pub principal: String,
+    pub role: String,
+    pub agent: Option<String>,
+    /// Whom it takes to play the other roles.
+    pub partners: Vec<(String, String)>,
+}
+
+/// What goes wrong, with the goals that this breaks.
+#[derive(Clone, Debug)]
+pub struct Conclusion {
+    pub goals: Vec<String>,
+    pub text: String,
+}
+
+impl Story {
+    /// Tells the attack with names from the view of the run at position `focus`, or else of the checked run. Also
+    /// gives the closing sentence.
+    fn tell(protocol: &Protocol, attack: &Attack, focus: Option<usize>) -> (Story, String) {
+        let cast = Cast::new(protocol, &attack.execution, focus);
+        let script = steps::Script::new(&cast);
+        let conclusion = conclusion::conclusion(&cast, &script, &attack.violation);
+        let story = Story {
+            environment: attack.execution.trace.environment.map(|at| protocol.spec.environments[at].name.to_string()),
+            attacker: cast.attacker.clone(),
+            accomplices: cast.accomplices(),
+            runs: cast.order.iter().map(|&run| cast.introduce(run)).collect(),
+            steps: script.steps,
+            conclusions: Vec::new(),
+            caveats: caveats::caveats(&cast, &attack.violation),
+            focus: cast.focus,
+        };
+        (story, conclusion)
+    }
+
+    /// Is `other` this story, or its beginning?
+    fn begins_with(&self, other: &Story) -> bool {
+        let same = |(one, two): (&Step, &Step)| one.number == two.number && one.line == two.line;
+        (&self.environment, &self.runs) == (&other.environment, &other.runs)
+            && other.steps.len() <= self.steps.len()
+            && self.steps.iter().zip(&other.steps).all(same)
+    }
+
+    fn conclude(&mut self, goal: String, text: &str) {
+        match self.conclusions.iter_mut().find(|conclusion| conclusion.text == text) {
+            Some(conclusion) => conclusion.goals.push(goal),
+            None => self.conclusions.push(Conclusion { goals: vec![goal], text: text.to_owned() }),
+        }
+    }
+
+    /// One sentence for each run, and one for the attacker.
+    pub fn setting(&self) -> Vec<String> {
+        let run = |(run, number): (&Run, usize)| {
+            let agent = run.agent.as_ref().map_or(String::new(), |agent| format!(" (agent {agent})"));
+            let partners: Vec<_> = run.partners.iter().map(|(role, who)| format!("{who} as {role}")).collect();
+            let with = if partners.is_empty() { "" } else { ", with " };
+            format!("Run {number}{agent}: {} plays {}{with}{}.", run.principal, run.role, list(&partners))
+        };
+        let mut attacker = format!("{} is the attacker", self.attacker);
+        if !self.accomplices.is_empty() {
+            attacker += &format!(", and also acts as {}", list(&self.accomplices));
+            attacker += agree(&self.accomplices, ", who is exposed", ", who are exposed");
+        }
+        self.runs.iter().zip(1..).map(run).chain([attacker + "."]).collect()
+    }
+
+    /// How to read the steps, with an example from them.
+    pub fn legend(&self) -> Option<String> {
+        let (run, message) = self.steps.iter().find_map(|step| step.number.split_once('.'))?;
+        let mut legend = format!("Step {run}.{message} is message {message} in run {run}.");
+        if let Some(victim) = self.steps.iter().find_map(|step| step.posing_as.as_ref()) {
+            legend += &format!(" {0}({victim}) is {0} in the place of {victim}.", self.attacker);
+        }
+        Some(legend)
+    }
+}
+
+/// The distinct attacks among the results, in the order of the goals, and for each result how it is broken.
+///
+/// Attacks are compared as they are told, so the search's names do not matter. One that is the beginning of a longer
+/// one with the same runs is told as part of that.
+pub fn tell_all(protocol: &Protocol, results: &[GoalResult]) -> (Vec<Story>, Vec<Option<Breach>>) {
+    let attacks = results.iter().enumerate().filter_map(|(index, result)| match &result.verdict {
+        Verdict::Attack { attack, smallest } => Some((index, attack, *smallest)),
+        _ => None,
+    });
+    let mut attacks: Vec<_> = attacks.collect();
+    attacks.sort_by_key(|(_, attack, _)| Reverse(attack.execution.effects.len()));
+
+    let mut stories: Vec<Story> = Vec::new();
+    let mut breaches: Vec<Option<Breach>> = vec![None; results.len()];
+    for (index, attack, smallest) in attacks {
+        let own = Story::tell(protocol, attack, None);
+        let alike = stories.iter().filter(|story| story.runs.len() == own.0.runs.len());
+        let others = distinct(alike.map(|story| story.focus).filter(|&focus| focus != own.0.focus));
+        let find = |told: &Story| stories.iter().position(|story| story.begins_with(told));
+        let retold = |focus| Some(Story::tell(protocol, attack, Some(focus))).filter(|(told, _)| find(told).is_some());
+        let (mut told, conclusion) =
+            if find(&own.0).is_some() { own } else { others.into_iter().find_map(retold).unwrap_or(own) };
+
+        if !smallest {
+            told.caveats.push("An attack with fewer runs may exist.".to_owned());
+        }
+        let (story, steps) = (find(&told).unwrap_or(stories.len()), told.steps.len());
+        match stories.get_mut(story) {
+            Some(known) => known.caveats = distinct(known.caveats.drain(..).chain(told.caveats)),
+            None => stories.push(told),
+        }
+        breaches[index] = Some(Breach { story, steps, conclusion, smallest });
+    }
+
+    let order = distinct(breaches.iter().flatten().map(|breach| breach.story));
+    let mut stories: Vec<Story> = order.iter().map(|&story| stories[story].clone()).collect();
+    for (result, breach) in results.iter().zip(&mut breaches) {
+        let Some(breach) = breach else { continue };
+        let goal = &protocol.spec.goals[result.goal];
+        breach.story = order.iter().take_while(|&&story| story != breach.story).count();
+        let goal = format!("{} for {}", protocol.text_of(goal), protocol.role_name(&goal.role));
+        stories[breach.story].conclude(goal, &breach.conclusion);
+    }
+    (stories, breaches)
+}

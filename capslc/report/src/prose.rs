@@ -1,0 +1,62 @@
+//! Small pieces of English.
+
+use std::borrow::Borrow;
+
+/// `A`, `A and B`, `A, B and C`.
+pub fn list<S: Borrow<str>>(items: &[S]) -> String {
+    join(items, " and ")
+}
+
+/// The items with commas between them, but `last` before the last one.
+pub fn join<S: Borrow<str>>(items: &[S], last: &str) -> String {
+    match items {
+        [] => String::new(),
+        [only] => only.borrow().to_owned(),
+        [most @ .., end] => format!("{}{last}{}", most.join(", "), end.borrow()),
+    }
+}
+
+/// `1 run`, `2 runs`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The form of a word that goes with a list of these items.
+pub fn agree<'w, T>(items: &[T], one: &'w str, many: &'w str) -> &'w str {
+    if items.len() == 1 { one } else { many }
+}
+
+/// The items without repeats, each where it first came.
+pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}
+
+/// Users' text without the characters that could steer a terminal, reorder a line or break an XML file.
+pub fn printable(text: &str) -> String {
+    let steers = |c: char| {
+        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    text.replace(steers, "\u{fffd}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists() {
+        assert_eq!(list(&["A"]), "A");
+        assert_eq!(list(&["A", "B", "C"]), "A, B and C");
+    }
+
+    #[test]
+    fn escape_sequences_and_line_breaks_are_defused() {
+        assert_eq!(printable("é\x1b[2J\n\u{202e}"), "é\u{fffd}[2J\u{fffd}\u{fffd}");
+    }
+}

@@ -1,0 +1,117 @@
+//! The readings that a verdict rests on: what the spec left open, and how it was taken.
+
+use cil::roles::{Origin, Role};
+use cil::{Assertion, Name, Property, Statement, Term, prelude};
+
+use crate::prose::{agree, distinct, list};
+use crate::protocol::Protocol;
+
+pub fn readings(protocol: &Protocol, untyped: bool) -> Vec<String> {
+    let mut readings = vec![
+        "The attacker controls the network and plays every exposed principal. A goal speaks only of runs whose \
+         principals are honest. One principal may play several roles, also with itself."
+            .to_owned(),
+    ];
+    if untyped {
+        readings.push("Types are not checked on receipt: any variable but a role's own name takes any value.".into());
+    }
+    let roles = &protocol.roles.roles;
+    readings.extend(roles.iter().flat_map(|role| own_values(protocol, role)));
+    readings.extend((0..protocol.roles.families.len()).map(|family| long_term_values(protocol, family)));
+    readings.extend(roles.iter().flat_map(|role| partners(protocol, role)));
+    readings.extend(guessable_values(protocol));
+    readings.extend(timestamps(protocol));
+    readings.extend(honest_servers(protocol));
+    readings.extend(unused_assumptions(protocol));
+    readings
+}
+
+fn starting_with(protocol: &Protocol, role: &Role, origin: &Origin) -> Vec<String> {
+    protocol.names(role.parameters.iter().filter(|it| it.origin == *origin).map(|parameter| &parameter.variable))
+}
+
+fn own_values(protocol: &Protocol, role: &Role) -> Vec<String> {
+    let reading = |(origin, value): (Origin, &str)| {
+        let variables = starting_with(protocol, role, &origin);
+        let (role, each) = (protocol.name(&role.principal), agree(&variables, "it", "each"));
+        (!variables.is_empty()).then(|| format!("Only {role} starts with {}, so {each} is {value}.", list(&variables)))
+    };
+    let origins = [(Origin::New, "a new value in each run"), (Origin::Public, "any value that the attacker knows")];
+    origins.into_iter().filter_map(reading).collect()
+}
+
+fn long_term_values(protocol: &Protocol, index: usize) -> String {
+    let parameters = protocol.roles.roles.iter().flat_map(|role| &role.parameters);
+    let members = distinct(parameters.filter_map(|parameter| match &parameter.origin {
+        Origin::LongTerm { family, holders } if *family == index => Some((&parameter.variable, holders)),
+        _ => None,
+    }));
+    let variables = protocol.names(members.iter().map(|(variable, _)| *variable));
+    let sharing = match &members[..] {
+        [(_, holders)] => format!(
+            "{} is a long-term value: each set of principals who play {} has its own, whoever takes which role.",
+            variables[0],
+            list(&protocol.names(*holders)),
+        ),
+        _ => format!(
+            "{} are one family of long-term values: a set of principals shares the same one, whatever roles they play.",
+            list(&variables),
+        ),
+    };
+    let secrecy = if protocol.roles.families[index].secret {
+        "The attacker has it if one of them is exposed."
+    } else {
+        "It is not CRYPTO, so the attacker knows it."
+    };
+    format!("{sharing} {secrecy}")
+}
+
+fn partners(protocol: &Protocol, role: &Role) -> Vec<String> {
+    let partners = role.parameters.iter().filter(|parameter| parameter.origin == Origin::Partner);
+    let (late, never): (Vec<&Name>, Vec<&Name>) =
+        partners.map(|parameter| &parameter.variable).partition(|partner| role.slots.contains(partner));
+    let own = protocol.name(&role.principal);
+    let reading = |partners: Vec<&Name>, learns: &str, so: &str| {
+        let (who, is) = (list(&protocol.names(partners.iter().copied())), agree(&partners, "is", "are"));
+        (!partners.is_empty()).then(|| format!("{own} {learns} who {who} {is}, {so}."))
+    };
+    let late = reading(late, "learns from a message", "and uses the long-term value that goes with the name");
+    let never = reading(never, "never learns", "so its long-term value may be shared with any honest principal");
+    late.into_iter().chain(never).collect()
+}
+
+fn guessable_values(protocol: &Protocol) -> Option<String> {
+    let steps = protocol.roles.roles.iter().flat_map(|role| &role.steps);
+    let new = protocol.roles.roles.iter().flat_map(|role| &role.parameters).filter(|it| it.origin == Origin::New);
+    let made = steps.flat_map(|step| &step.fresh).chain(new.map(|parameter| &parameter.variable));
+    let public = protocol.names(distinct(made.filter(|name| !protocol.signature.has(name, Property::Crypto))));
+    let (is, it) = (agree(&public, "is", "are"), agree(&public, "it", "them"));
+    (!public.is_empty()).then(|| format!("{} {is} not CRYPTO, so the attacker can guess {it}.", list(&public)))
+}
+
+fn timestamps(protocol: &Protocol) -> Option<String> {
+    let is_timestamp = |name: &&Name| {
+        protocol.signature.get(name).is_some_and(|symbol| protocol.signature.is_subtype(&symbol.ty, "Timestamp"))
+    };
+    let stamps = protocol.names(protocol.variables().into_iter().filter(is_timestamp));
+    (!stamps.is_empty()).then(|| format!("Nobody checks the age of {}: a timestamp is only a nonce.", list(&stamps)))
+}
+
+fn honest_servers(protocol: &Protocol) -> Option<String> {
+    let mut terms = protocol.spec.rules.iter().flat_map(|rule| {
+        let fields = rule.receive.iter().chain(&rule.sends).flat_map(|message| &message.fields);
+        fields.chain(&rule.to.terms).chain(rule.tests.iter().flat_map(Statement::terms)).flat_map(Term::subterms)
+    });
+    let reading = "ssk gives every server every client's key, so all servers are taken to be honest.";
+    terms.any(|term| term.head == prelude::SSK).then(|| reading.to_owned())
+}
+
+fn unused_assumptions(protocol: &Protocol) -> Vec<String> {
+    // A plain HOLDS has had its effect on the rules.
+    let is_used =
+        |it: &Assertion| matches!(it, Assertion::Holds { .. }) || matches!(it.core(), Assertion::Statement(_));
+    let unused = protocol.spec.assumptions.iter().filter(|located| !is_used(&located.assertion));
+    distinct(
+        unused.map(|located| format!("The assumption {} does not restrict the search.", protocol.text_of(located))),
+    )
+}
