@@ -1,1 +1,5 @@
-fn main() {}
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    capslc::process::run(capslc::commands::Cli::run)
+}

@@ -109,7 +109,7 @@ impl Linker<'_> {
         for name in imported {
             match self.find(&name) {
                 Found::Unit(target) => {
-                    drop(self.imports.add_edge(NodeIndex::new(unit), NodeIndex::new(target), name.span))
+                    self.imports.add_edge(NodeIndex::new(unit), NodeIndex::new(target), name.span);
                 }
                 Found::Nowhere => self.not_found(&name),
                 Found::Settled => {}

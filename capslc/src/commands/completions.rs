@@ -1,0 +1,29 @@
+//! `capslc completions`: a script that teaches a shell the command line.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::Cli;
+use crate::output::print;
+use crate::process::{Error, Status};
+
+const EXAMPLES: &str = "\
+Examples:
+  capslc completions bash > ~/.local/share/bash-completion/completions/capslc
+  capslc completions fish > ~/.config/fish/completions/capslc.fish";
+
+/// Print a completion script for a shell
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Completions {
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(self) -> Result<Status, Error> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "capslc", &mut script);
+        print(&String::from_utf8_lossy(&script))?;
+        Ok(Status::Success)
+    }
+}
