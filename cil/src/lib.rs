@@ -2,11 +2,13 @@
 
 pub mod algebra;
 mod assertion;
+mod deduction;
 pub mod export;
 #[cfg(test)]
 mod fixtures;
 pub mod form;
 pub mod goals;
+pub mod interpreter;
 pub mod limits;
 pub mod names;
 pub mod notation;

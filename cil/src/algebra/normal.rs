@@ -43,9 +43,11 @@ impl<'a> Algebra<'a> {
             .then(|| Term::apply(KAS, [Term::apply(KAP, [outer.clone()]), inner.clone()]))
     }
 
-    /// Does the law of `pub` apply to this key?
+    /// Does the law of `pub` apply to this key? It does not to a function that already has a partner, or anyone could
+    /// decrypt with the `pub` of a public key.
     pub fn has_public_half(&self, key: &Term) -> bool {
-        ![PK, SK, PUB].contains(&key.head.as_str()) && self.admits(key, PKEY)
+        let is_paired = self.laws.keypairs.iter().any(|[side, _]| side.head == key.head);
+        !is_paired && ![PK, SK, PUB].contains(&key.head.as_str()) && self.admits(key, PKEY)
     }
 }
 

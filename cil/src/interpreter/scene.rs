@@ -1,0 +1,152 @@
+//! What is fixed during an execution: the scenario, its laws, and the names that stand for values.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Fault, Interpreter};
+use crate::algebra::Algebra;
+use crate::deduction::Setting;
+use crate::prelude::{PRINCIPAL, SERVER};
+use crate::roles::{Origin, Roles};
+use crate::trace::{Event, How, Trace, Value, ValueKind};
+use crate::{Environment, Name, Property, Spec, Status, Term};
+
+#[derive(Debug)]
+pub struct Scene<'a> {
+    pub spec: &'a Spec,
+    pub roles: &'a Roles,
+    pub environment: Option<&'a Environment>,
+    pub setting: Setting<'a>,
+    /// The principals who are exposed from the start.
+    pub exposed: Vec<Term>,
+    pub hints: Vec<Term>,
+    kinds: FxHashMap<Name, ValueKind>,
+    /// The symbols of the other environments.
+    foreign: FxHashSet<&'a Name>,
+}
+
+impl<'a> Scene<'a> {
+    /// Checks the declarations of a trace, but none of its events.
+    pub fn new(interpreter: &'a Interpreter<'a>, trace: &Trace) -> Result<Self, Fault> {
+        let Interpreter { spec, roles, .. } = *interpreter;
+        let find = |index| spec.environments.get(index).ok_or_else(|| Fault::Missing(format!("environment {index}")));
+        let environment: Option<&Environment> = trace.environment.map(find).transpose()?;
+        let mut foreign: FxHashSet<_> = spec.environments.iter().flat_map(|other| &other.symbols).collect();
+        environment.iter().flat_map(|own| &own.symbols).for_each(|name| _ = foreign.remove(name));
+
+        let (algebra, openings) = interpreter.laws(trace.environment);
+        let mut algebra = algebra.clone().with_untyped(trace.untyped);
+        roles.families.iter().for_each(|family| algebra.declare(family.name.clone(), family.ty.clone()));
+        let constants = spec.symbols.iter().filter(|symbol| symbol.status == Status::Op && symbol.args.is_empty());
+        let principals = constants.filter(|s| !foreign.contains(&s.name) && algebra.signature().is_principal(&s.name));
+        let principals: Vec<_> = principals.map(|symbol| Term::name(symbol.name.clone())).collect();
+        let exposed = principals.iter().filter(|name| algebra.signature().has(&name.head, Property::Exposed));
+        let exposed = exposed.cloned().collect();
+
+        let families = &roles.families;
+        let setting = Setting { algebra, openings, families, names: FxHashMap::default(), principals };
+        let kinds = FxHashMap::default();
+        let mut scene = Scene { spec, roles, environment, setting, exposed, hints: Vec::new(), kinds, foreign };
+        for value in &trace.values {
+            let refused = |cause| Fault::Declaration { name: value.name.clone(), cause };
+            scene.declare(value, trace, interpreter.honest_servers).map_err(refused)?;
+        }
+        scene.hints = trace.hints.iter().filter(|hint| scene.check_ground(hint).is_ok()).cloned().collect();
+        Ok(scene)
+    }
+
+    pub fn algebra(&self) -> &Algebra<'a> {
+        &self.setting.algebra
+    }
+
+    /// Was this value declared as the one that the run makes for the variable?
+    pub fn is_made_by(&self, value: &Term, maker: usize, name: &Name) -> bool {
+        let kind = value.as_name().and_then(|value| self.kinds.get(value));
+        matches!(kind, Some(ValueKind::Fresh { run, variable }) if *run == maker && variable == name)
+    }
+
+    /// Is this a principal who is not exposed from the start?
+    pub fn is_honest(&self, value: &Term) -> bool {
+        self.algebra().fits(value, PRINCIPAL) && !self.exposed.contains(value)
+    }
+
+    /// Replaces each term of the trace by its normal form, and refuses any that is not a value.
+    pub fn normalize(&self, trace: &mut Trace) -> Result<(), Fault> {
+        let partners = trace.runs.iter_mut().flat_map(|run| &mut run.partners).map(|(_, partner)| partner);
+        let mut terms: Vec<&mut Term> = partners.chain(&mut trace.order).collect();
+        for event in &mut trace.events {
+            match event {
+                Event::Fire { bindings, .. } => terms.extend(bindings.iter_mut().map(|(_, value)| value)),
+                Event::Expose { principal } => terms.push(principal),
+                Event::Leak { .. } => {}
+            }
+        }
+        for term in terms {
+            self.check_ground(term)?;
+            *term = self.algebra().normalize(term)?;
+        }
+        Ok(())
+    }
+
+    fn check_ground(&self, term: &Term) -> Result<(), Fault> {
+        let is_value = match self.algebra().signature().get(&term.head) {
+            Some(symbol) => {
+                let visible = !self.foreign.contains(&symbol.name) && !term.is_unknown();
+                visible && symbol.status == Status::Op && symbol.args.len() == term.args.len()
+            }
+            None if term.args.is_empty() => {
+                self.kinds.contains_key(&term.head)
+                    || term.head == "0"
+                    || term.is_numeral() && !term.head.starts_with('0')
+            }
+            None => self.roles.families.iter().any(|family| family.name == term.head),
+        };
+        if is_value {
+            term.args.iter().try_for_each(|arg| self.check_ground(arg))
+        } else {
+            Err(Fault::NoValue(term.clone()))
+        }
+    }
+
+    fn declare(&mut self, value: &Value, trace: &Trace, honest_servers: bool) -> Result<(), &'static str> {
+        let Value { name, ty, kind } = value;
+        let signature = self.setting.algebra.signature();
+        let term = Term::name(name.clone());
+        let is_family = self.roles.families.iter().any(|family| family.name == *name);
+        let is_reserved = signature.get(name).is_some() || is_family || term.is_numeral() || term.is_unknown();
+        if is_reserved || self.kinds.insert(name.clone(), kind.clone()).is_some() {
+            return Err("the name is taken");
+        } else if signature.get(ty).is_none_or(|ty| ty.status != Status::Type) {
+            return Err("there is no such type");
+        }
+        let is_principal = signature.is_subtype(ty, PRINCIPAL);
+        let known = match kind {
+            ValueKind::Principal { .. } if !is_principal => return Err("the type is not one of principals"),
+            ValueKind::Principal { .. } if self.environment.is_some() => {
+                return Err("an environment has only the principals that it declares");
+            }
+            ValueKind::Principal { exposed: true } if honest_servers && signature.is_subtype(ty, SERVER) => {
+                return Err("the servers of a protocol that uses ssk are honest");
+            }
+            ValueKind::Principal { exposed } => {
+                self.exposed.extend(exposed.then(|| term.clone()));
+                self.setting.principals.push(term);
+                Some(How::Public)
+            }
+            ValueKind::Attacker if is_principal => return Err("the attacker makes no principals"),
+            ValueKind::Attacker => Some(How::Made),
+            ValueKind::Fresh { run, variable } => {
+                let role = trace.runs.get(*run).and_then(|run| self.roles.named(&run.role));
+                let is_made = role.is_some_and(|role| {
+                    role.parameters.iter().any(|held| held.origin == Origin::New && held.variable == *variable)
+                        || role.steps.iter().any(|step| step.fresh.contains(variable))
+                });
+                let symbol = signature.get(variable).filter(|symbol| is_made && symbol.ty == *ty);
+                let symbol = symbol.ok_or("the run makes no such value")?;
+                (!symbol.has(Property::Crypto)).then_some(How::Guessed)
+            }
+        };
+        self.setting.names.extend(known.map(|how| (name.clone(), how)));
+        self.setting.algebra.declare(name.clone(), ty.clone());
+        Ok(())
+    }
+}
