@@ -10,6 +10,7 @@
 
 pub mod diagnostic;
 pub mod explain;
+pub mod format;
 pub mod limits;
 pub mod render;
 pub mod sources;

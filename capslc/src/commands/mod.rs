@@ -4,6 +4,7 @@ mod check;
 mod compile;
 mod completions;
 mod explain;
+mod fmt;
 
 use crate::process::{Error, Status};
 
@@ -37,6 +38,7 @@ pub struct Cli {
 #[derive(Debug, clap::Subcommand)]
 enum Command {
     Check(check::Check),
+    Fmt(fmt::Fmt),
     Explain(explain::Explain),
     Completions(completions::Completions),
 }
@@ -46,6 +48,7 @@ impl Cli {
         match self.command {
             None => self.compile.run(),
             Some(Command::Check(check)) => check.run(),
+            Some(Command::Fmt(fmt)) => fmt.run(),
             Some(Command::Explain(explain)) => explain.run(),
             Some(Command::Completions(completions)) => completions.run(),
         }

@@ -47,10 +47,6 @@ impl Draft {
         self.module.kind
     }
 
-    pub fn name(&self) -> &Ident {
-        &self.module.name
-    }
-
     /// How many branches the next step is in.
     pub fn depth(&self) -> usize {
         if self.section == Heading::Messages { self.branches.depth() } else { 0 }

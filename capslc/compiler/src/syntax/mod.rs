@@ -14,13 +14,14 @@ mod recovery;
 mod scan;
 mod terms;
 mod tree;
+mod wording;
 
 pub(crate) use imports::load;
 pub use program::{Program, Unit};
 pub use scan::one_line;
 
 use crate::diagnostic::Diagnostic;
-use crate::sources::FileId;
+use crate::sources::{FileId, Span};
 use ast::Module;
 use layout::Layout;
 use outline::Reader;
@@ -50,7 +51,7 @@ pub fn keywords() -> impl Iterator<Item = &'static str> {
 
 fn read(file: FileId, text: &str, keep_tokens: bool) -> Parsed {
     let mut strays = Vec::new();
-    let scan = match scan::scan(file, text, &mut strays) {
+    let scan = match refuse_cil(file, text).and_then(|()| scan::scan(file, text, &mut strays)) {
         Ok(scan) => scan,
         Err(error) => return Parsed { diagnostics: vec![*error], ..Parsed::default() },
     };
@@ -61,5 +62,15 @@ fn read(file: FileId, text: &str, keep_tokens: bool) -> Parsed {
         modules,
         layout: lines.map(|lines| Layout { lines, comments: scan.comments }).unwrap_or_default(),
         diagnostics,
+    }
+}
+
+fn refuse_cil(file: FileId, text: &str) -> Result<(), Box<Diagnostic>> {
+    match cil::Form::of(text) {
+        Ok(form) if form == cil::Form::Text || text.contains("specs") && text.contains("version") => {
+            let error = Diagnostic::error("E0008", Span::new(file, 0..0), "this is CIL, where CAPSL is expected");
+            Err(error.note("`cil-search` verifies CIL, and programs such as `cil2maude` export it").into())
+        }
+        _ => Ok(()),
     }
 }

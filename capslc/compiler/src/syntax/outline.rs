@@ -40,7 +40,7 @@ impl<'t> Reader<'t> {
             let entry = self.draft.as_ref().and_then(|draft| draft.section.entry());
             match (self.heading_at(self.at), entry) {
                 (Some(heading), _) => self.read_heading(heading),
-                (None, Some(rule)) => self.read_entry(rule, true),
+                (None, Some(rule)) => self.read_entry(rule, rule != Rule::binding),
                 (None, None) => self.recover_outside_section(),
             }
         }
@@ -87,7 +87,7 @@ impl<'t> Reader<'t> {
         let Some(entry) = section.entry() else { return Some(heading) };
         let is_heading = match self.rest(offset + word.len()).bytes().next() {
             None | Some(b'{' | b'[') => true,
-            Some(b';') => heading == Heading::End,
+            Some(b';') => heading == Heading::End || section.rank() > 0,
             Some(b'/') => heading == Heading::Messages,
             Some(b'(') => {
                 let takes_terms = (1..Heading::End.rank()).contains(&heading.rank()) && heading != Heading::Agent;
@@ -117,7 +117,10 @@ impl<'t> Reader<'t> {
             (Heading::End, _) => self.read_end(span),
             (_, Some(draft)) => self.diagnostics.extend(draft.enter(heading, span).err().map(|error| *error)),
         }
-        if let Some(rule) = heading.head() {
+        if self.draft.is_some() && heading.head().is_none() {
+            self.drop_needless_sign(&[':', ';']);
+        } else if let Some(rule) = heading.head() {
+            self.drop_needless_sign(&[':']);
             self.skip_spaces();
             self.read_entry(rule, false);
         }
@@ -142,16 +145,7 @@ impl<'t> Reader<'t> {
     fn close_unended(&mut self, report: bool) {
         let Some(draft) = &self.draft else { return };
         let end = self.span(self.previous_end(self.at), 0);
-        let swallowed = self
-            .diagnostics
-            .last()
-            .is_some_and(|last| self.on_one_line(last.primary.span.start as usize, end.start as usize));
-        if report && !swallowed {
-            let error = Diagnostic::error("E0005", end, format!("this {} has no `END`", draft.kind().keyword()))
-                .caption("add `END;` after this")
-                .label(draft.name().span, "the module starts here");
-            self.diagnostics.push(error.fix("Add `END;`", end, "\nEND;"));
-        }
+        self.diagnostics.extend(self.missing_end(draft, end).filter(|_| report));
         self.close(end);
     }
 

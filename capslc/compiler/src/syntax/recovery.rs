@@ -2,9 +2,11 @@
 //!
 //! A guess at the cause, such as a misspelt keyword, is reported only if the parser gets further with it mended.
 
+use super::draft::Draft;
 use super::grammar::{self, Failure, KEYWORDS, Rule, first_word, is_letter, last_word, starts_with};
 use super::heading::{HEADINGS, Heading};
 use super::outline::Reader;
+use super::wording::{self, describe, misspelling};
 use crate::diagnostic::{Diagnostic, near_miss};
 use crate::sources::Span;
 
@@ -13,7 +15,7 @@ const GOAL_KEYWORDS: &[&str] = &["SECRET", "PRECEDES", "INJECTIVE", "ALIVE", "AG
 impl Reader<'_> {
     /// Deals with text where only a heading can stand.
     pub fn recover_outside_section(&mut self) {
-        if self.misspelt_heading() || self.missing_heading() {
+        if self.drop_needless_sign(&[';']) || self.misspelt_heading() || self.missing_heading() {
             return;
         }
         let (start, found) = (self.at, self.token_at(self.at));
@@ -31,6 +33,9 @@ impl Reader<'_> {
         let start = self.at;
         let first_word_end = start + first_word(&self.code[start..]).len();
         let is_head = section.head() == Some(rule);
+        if !is_head && self.drop_needless_sign(&[';']) {
+            return;
+        }
         // An unfinished entry may have taken the next heading for a name.
         let heading = self.next_heading(if is_head { start } else { first_word_end }, start + failure.offset + 1);
         if let Some(Err(earlier)) = heading.map(|heading| grammar::entry(rule, &self.code[start..heading])) {
@@ -53,7 +58,8 @@ impl Reader<'_> {
             Diagnostic::error("E0001", previous, "missing `;`").caption("add `;` here").fix("Add `;`", previous, ";")
         } else {
             self.at = self.next_entry(rule, stop).max(if is_head { start } else { self.token_at(start).end as usize });
-            let mut error = self.unexpected(&describe(&failure.expected, rule), self.token_at(stop));
+            let mut error =
+                self.unexpected(&describe(&failure.expected, rule, &self.code[start..stop]), self.token_at(stop));
             if line_ends && stop > start {
                 error.primary.span = previous;
             }
@@ -66,27 +72,43 @@ impl Reader<'_> {
         self.report(start, self.at, error);
     }
 
-    /// Reports an error, unless a stray character between the offsets has been reported already.
+    /// Reports an error, unless it may follow from a stray character between the offsets or from a foreign section.
     fn report(&mut self, from: usize, to: usize, error: Diagnostic) {
-        if self.strays.get(self.strays.partition_point(|&stray| stray < from)).is_none_or(|&stray| stray >= to) {
+        let stray = self.strays.get(self.strays.partition_point(|&stray| stray < from));
+        let at_home = self.draft.as_ref().is_none_or(|draft| draft.section.homes().contains(&draft.kind()));
+        if at_home && stray.is_none_or(|&stray| stray >= to) {
             self.diagnostics.push(error);
         }
     }
 
     fn unexpected(&self, expected: &str, found: Span) -> Diagnostic {
-        const LONGEST_QUOTE: usize = 40;
-        let shown = match &self.code[found.range()] {
-            "" => "the end of the file".to_owned(),
-            token if token.len() > LONGEST_QUOTE => format!("`{}...`", &token[..LONGEST_QUOTE]),
-            token => format!("`{token}`"),
-        };
-        let error = Diagnostic::error("E0001", found, format!("expected {expected}, found {shown}"));
-        match self.code[found.start as usize..].as_bytes() {
-            [b'#', ..] | [b'-', b'-', b' ', ..] => error.note("a comment starts with `//`"),
-            [b'!', b'=', ..] => error.note("write `NOT(X = Y)`"),
-            [b'"', ..] => error.note("CAPSL has no strings: declare a name under CONSTANTS"),
-            _ => error,
+        wording::unexpected(expected, found, self.code)
+    }
+
+    /// Reports a `:` or `;` that comes next, where none belongs, and steps over it.
+    pub fn drop_needless_sign(&mut self, signs: &[char]) -> bool {
+        let rest = self.rest(self.at);
+        let Some(sign) = rest.chars().next().filter(|sign| signs.contains(sign)) else { return false };
+        let span = self.span(self.code.len() - rest.len(), 1);
+        let error = Diagnostic::error("E0001", span, format!("no `{sign}` belongs here")).caption("remove it");
+        self.diagnostics.push(error.fix(format!("Remove `{sign}`"), span, ""));
+        self.at = span.end as usize;
+        true
+    }
+
+    /// The error for a module that is still open at `end`, unless an error on that line may have hidden its `END`.
+    pub fn missing_end(&self, draft: &Draft, end: Span) -> Option<Diagnostic> {
+        let before = self.code[..end.start as usize].trim_end_matches([';', ' ']);
+        let word = last_word(before);
+        let start = before.len() - word.len();
+        if self.diagnostics.last().is_some_and(|last| self.on_one_line(last.primary.span.start as usize, start)) {
+            return None;
         }
+        if self.code[..start].trim_ascii_end().ends_with(';') && near_miss(word, ["END"]).is_some() {
+            return Some(misspelling(word, "END", self.span(start, word.len())));
+        }
+        let error = Diagnostic::error("E0005", end, format!("this {} has no `END`", draft.kind().keyword()));
+        Some(error.caption("add `END;` after this").fix("Add `END;`", end, "\nEND;"))
     }
 
     fn token_at(&self, offset: usize) -> Span {
@@ -105,15 +127,10 @@ impl Reader<'_> {
         };
         let candidates = || HEADINGS.iter().filter(|(_, heading)| fits(*heading)).map(|(keyword, _)| *keyword);
         let next = self.rest(self.at + word.len()).bytes().next();
-        // A heading that was taken for a name because of the `:` or `;` after it.
-        if let (Some(heading), Some(sign @ (b':' | b';'))) = (Heading::named(word).filter(|&h| fits(h)), next) {
-            let sign_at = self.code.len() - self.rest(self.at + word.len()).len();
-            if heading.head().is_none() && !self.on_one_line(sign_at, self.code.len() - self.rest(sign_at + 1).len()) {
-                self.read_heading(heading);
-                self.diagnostics.push(needless_sign(heading, sign, self.span(sign_at, 1)));
-                self.at = self.at.max(sign_at + 1);
-                return true;
-            }
+        // A heading that was taken for a name because of the `:` after it.
+        if let Some(heading) = Heading::named(word).filter(|&heading| fits(heading) && next == Some(b':')) {
+            self.read_heading(heading);
+            return true;
         }
         let Some(heading) = near_miss(word, candidates()).and_then(Heading::named) else { return false };
         if !next.is_none_or(|next| is_letter(next) || b"{[(".contains(&next) || next == b';' && heading == Heading::End)
@@ -193,16 +210,6 @@ impl Reader<'_> {
     }
 }
 
-fn misspelling(word: &str, keyword: &str, span: Span) -> Diagnostic {
-    Diagnostic::error("E0002", span, format!("`{word}` is not a keyword")).suggest(span, Some(keyword))
-}
-
-fn needless_sign(heading: Heading, sign: u8, span: Span) -> Diagnostic {
-    let sign = char::from(sign);
-    let error = Diagnostic::error("E0001", span, format!("no `{sign}` follows {}", heading.keyword()));
-    error.caption("remove this").fix(format!("Remove `{sign}`"), span, "")
-}
-
 fn expects_closer(failure: &Failure) -> bool {
     failure.expected.iter().any(|rule| matches!(rule, Rule::close_paren | Rule::close_brace | Rule::close_bracket))
 }
@@ -218,43 +225,4 @@ fn unclosed_bracket(code: &str) -> Option<usize> {
         }
     }
     open.pop()
-}
-
-/// What the parser of an `entry` expected, in words. What could only lengthen a complete term is left out.
-fn describe(expected: &[Rule], entry: Rule) -> String {
-    let after_term = expected.contains(&Rule::arguments)
-        || expected.contains(&Rule::key)
-        || expected.len() > 1 && entry != Rule::order;
-    let word = |&rule: &Rule| match rule {
-        Rule::open_paren | Rule::key | Rule::arguments | Rule::dot if after_term => None,
-        Rule::inequality | Rule::AND | Rule::no_call | Rule::no_operator | Rule::inner_end => None,
-        Rule::percent | Rule::plus | Rule::minus | Rule::times | Rule::slash | Rule::caret => None,
-        Rule::name | Rule::key_name | Rule::names | Rule::parallel | Rule::sequence => Some("a name".to_owned()),
-        Rule::term | Rule::named | Rule::cat | Rule::con | Rule::number | Rule::parenthesised => Some("a term".into()),
-        Rule::loss => Some("`EXPOSED`, `LATER` or `OLD`".into()),
-        _ => Some(rule.punctuation().or(rule.keyword()).map_or_else(
-            || {
-                if entry == Rule::step && expected.contains(&Rule::message) {
-                    "a message or an action"
-                } else if expected.contains(&Rule::HOLDS) || expected.contains(&Rule::goal) {
-                    "an assertion"
-                } else {
-                    "a statement"
-                }
-                .into()
-            },
-            |token| format!("`{token}`"),
-        )),
-    };
-    let mut words: Vec<String> = Vec::new();
-    for word in expected.iter().filter_map(word) {
-        if !words.contains(&word) {
-            words.push(word);
-        }
-    }
-    match words.split_last() {
-        Some((last, [])) => last.clone(),
-        Some((last, others)) => format!("{} or {last}", others.join(", ")),
-        None => "something else".into(),
-    }
 }
