@@ -2,6 +2,7 @@
 
 pub mod algebra;
 mod assertion;
+pub mod convergence;
 mod deduction;
 pub mod export;
 #[cfg(test)]

@@ -124,6 +124,11 @@ impl<'a> Algebra<'a> {
         Ok(found)
     }
 
+    /// The axioms that rewriting does not decide.
+    pub fn undecided_axioms(&self) -> impl Iterator<Item = &'a Axiom> {
+        self.laws.undecided.iter().map(|&(axiom, _)| axiom)
+    }
+
     /// An axiom by which this normal form might equal another, or be ordered in a way that is not known here.
     pub fn undecided(&self, value: &Term) -> Option<&'a Axiom> {
         let touches = |heads: &[&Name]| heads.is_empty() || value.subterms().any(|term| heads.contains(&&term.head));

@@ -26,7 +26,7 @@ impl<'a> Algebra<'a> {
     }
 
     /// Is the function associative, and is it commutative?
-    pub(super) fn structure(&self, function: &str) -> (bool, bool) {
+    pub fn structure(&self, function: &str) -> (bool, bool) {
         match (function, self.signature().get(function)) {
             (CAT, _) => (true, false),
             (XOR, _) => (true, true),
