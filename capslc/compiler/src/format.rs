@@ -177,7 +177,11 @@ impl<'a> Printer<'a> {
         let mut doc = self.arena.nil();
         while let Some(comment) = self.next_comment(|_, start| start < token.span.start as usize) {
             doc = if gap == Gap::Break { doc.append(self.arena.hardline()) } else { doc.append(" ") };
-            gap = if comment.starts_with("//") { Gap::Break } else { Gap::Space };
+            gap = match &self.text[token.span.range()] {
+                _ if comment.starts_with("//") => Gap::Break,
+                "," | ";" | ")" | "}" | "]" => Gap::None,
+                _ => Gap::Space,
+            };
             doc = doc.append(comment);
         }
         (doc, gap)
@@ -190,7 +194,7 @@ impl<'a> Printer<'a> {
             ("(" | "{" | "[" | "'" | "^" | "%", _) => Gap::None,
             ("}" | "]", _) if token.kind == TokenKind::Name || after == "(" => Gap::None,
             (_, "(") if previous.kind == TokenKind::Name || before.eq_ignore_ascii_case("NOT") => Gap::None,
-            ("," | ";", _) | (_, "|" | "||" | "+" | "-" | "*" | "/") => Gap::MayBreak,
+            ("," | ";" | ":" | "=", _) | (_, "|" | "||" | "+" | "-" | "*" | "/") => Gap::MayBreak,
             _ if token.kind == TokenKind::Keyword && previous.kind != TokenKind::Keyword => Gap::MayBreak,
             _ => Gap::Space,
         }
