@@ -4,6 +4,7 @@ pub mod algebra;
 mod assertion;
 pub mod convergence;
 mod deduction;
+pub mod explore;
 pub mod export;
 #[cfg(test)]
 mod fixtures;

@@ -78,11 +78,11 @@ impl Evaluator<'_, '_> {
     /// The normal form of a term whose arguments are in normal form.
     pub(super) fn reduce(&mut self, term: Term) -> Result<Term, Diverges> {
         match (term.head.as_str(), &*term.args) {
-            (PED, [outer, body]) if body.head == PED && body.args.len() == 2 => {
-                if self.is_keypair(outer, &body.args[0])? {
-                    self.cancelled = true;
-                    return Ok(body.args[1].clone());
-                }
+            (PED, [outer, body])
+                if body.head == PED && body.args.len() == 2 && self.is_keypair(outer, &body.args[0])? =>
+            {
+                self.cancelled = true;
+                return Ok(body.args[1].clone());
             }
             (KEYPAIR, [one, other]) => {
                 let own = |a: &Term, b: &Term| a.head == PK && b.head == SK && a.args == b.args;

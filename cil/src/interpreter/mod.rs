@@ -18,6 +18,7 @@ use std::sync::OnceLock;
 pub use error::{Fault, ReplayError};
 pub(crate) use scene::Scene;
 pub(crate) use state::State;
+pub(crate) use statement::check_order;
 
 use crate::algebra::Algebra;
 use crate::deduction::Openings;

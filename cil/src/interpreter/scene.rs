@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Fault, Interpreter};
 use crate::algebra::Algebra;
 use crate::deduction::Setting;
-use crate::prelude::{PRINCIPAL, SERVER};
+use crate::prelude::{PRINCIPAL, SERVER, ZERO};
 use crate::roles::{Origin, Roles};
 use crate::trace::{Event, How, Trace, Value, ValueKind};
 use crate::{Environment, Name, Property, Spec, Status, Term};
@@ -50,7 +50,7 @@ impl<'a> Scene<'a> {
             let refused = |cause| Fault::Declaration { name: value.name.clone(), cause };
             scene.declare(value, trace, interpreter.honest_servers).map_err(refused)?;
         }
-        scene.hints = trace.hints.iter().filter(|hint| scene.check_ground(hint).is_ok()).cloned().collect();
+        scene.hints = trace.hints.iter().filter(|hint| scene.is_value(hint)).cloned().collect();
         Ok(scene)
     }
 
@@ -81,30 +81,26 @@ impl<'a> Scene<'a> {
             }
         }
         for term in terms {
-            self.check_ground(term)?;
+            if !self.is_value(term) {
+                return Err(Fault::NoValue(term.clone()));
+            }
             *term = self.algebra().normalize(term)?;
         }
         Ok(())
     }
 
-    fn check_ground(&self, term: &Term) -> Result<(), Fault> {
-        let is_value = match self.algebra().signature().get(&term.head) {
+    /// Is the term made of this scenario's functions and names alone?
+    pub fn is_value(&self, term: &Term) -> bool {
+        let has_meaning = match self.algebra().signature().get(&term.head) {
             Some(symbol) => {
                 let visible = !self.foreign.contains(&symbol.name) && !term.is_unknown();
                 visible && symbol.status == Status::Op && symbol.args.len() == term.args.len()
             }
-            None if term.args.is_empty() => {
-                self.kinds.contains_key(&term.head)
-                    || term.head == "0"
-                    || term.is_numeral() && !term.head.starts_with('0')
-            }
+            None if term.is_numeral() => term.head == ZERO || !term.head.starts_with('0'),
+            None if term.args.is_empty() => self.kinds.contains_key(&term.head),
             None => self.roles.families.iter().any(|family| family.name == term.head),
         };
-        if is_value {
-            term.args.iter().try_for_each(|arg| self.check_ground(arg))
-        } else {
-            Err(Fault::NoValue(term.clone()))
-        }
+        has_meaning && term.args.iter().all(|arg| self.is_value(arg))
     }
 
     fn declare(&mut self, value: &Value, trace: &Trace, honest_servers: bool) -> Result<(), &'static str> {

@@ -9,6 +9,10 @@ fn fire(run: usize, rule: usize, bindings: &str) -> Event {
     Event::Fire { run, rule, bindings: bindings.split_whitespace().map(binding).collect() }
 }
 
+fn nspk() -> Spec {
+    crate::read(include_str!("../../tests/fixtures/seven-parts.cil")).unwrap().remove(0)
+}
+
 fn lowe() -> Trace {
     let fresh = |name: &str, run, variable: &str| Value {
         name: name.into(),
@@ -33,7 +37,7 @@ fn lowe() -> Trace {
 }
 
 fn replay(change: impl FnOnce(&mut Trace)) -> Result<Violation, ReplayError> {
-    let spec = crate::read(include_str!("../../tests/fixtures/seven-parts.cil")).unwrap().remove(0);
+    let spec = nspk();
     let roles = Roles::new(&spec).unwrap();
     let mut trace = lowe();
     change(&mut trace);
@@ -103,4 +107,14 @@ fn a_plain_goal_allows_no_loss() {
     let message = "at event 6, the goal does not allow this loss at this moment";
     check_refused(|trace| trace.events.push(Event::Expose { principal: term("Bob") }), message);
     check_refused(|trace| trace.events.push(Event::Leak { run: 1, variable: "Nb".into() }), message);
+}
+
+#[test]
+fn exploration_finds_lowes_attack_and_none_on_the_initiator() {
+    let spec = nspk();
+    let exploration = crate::explore::explore(&spec, &Roles::new(&spec).unwrap(), 0, false, 1_000_000).unwrap();
+    assert!(exploration.complete);
+    for (goal, finding) in spec.goals.iter().zip(exploration.findings) {
+        assert_eq!((finding.reached, finding.attack.is_some()), (goal.role == "roleB", goal.role == "roleB"));
+    }
 }
