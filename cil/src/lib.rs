@@ -14,6 +14,7 @@ pub mod interpreter;
 pub mod limits;
 pub mod names;
 pub mod notation;
+pub mod plain;
 pub mod prelude;
 pub mod roles;
 mod signature;
