@@ -1,0 +1,154 @@
+//! `ped`, `se` and `sd`.
+//!
+//! Where a cipher never cancels in a role's own terms, it is a constructor with a partial destructor. Otherwise it is
+//! a total function, which cancels if it can and else builds a value with a private constructor.
+
+use cil::prelude::{ATOM, FIELD, PED, PK, PKEY, PUB, SD, SE, SK};
+use cil::{Law, Term};
+
+use crate::model::{Lets, Model};
+
+/// Two keys, with the binders of their variables. `ped` under the second undoes it under the first, if `undoes`.
+struct Pair {
+    binders: Vec<String>,
+    keys: [String; 2],
+    undoes: bool,
+}
+
+/// The function that opens a ciphertext, when applied to the opening key and it.
+pub fn opener(model: &Model, cipher: &str) -> String {
+    match cipher {
+        PED if !model.types.is_raw(PED) => model.word("unped"),
+        PED => model.name(PED),
+        SE => model.name(SD),
+        _ => model.name(SE),
+    }
+}
+
+/// The key that opens a ciphertext, if its form shows it.
+pub fn opening_key(model: &Model, ciphertext: &Term) -> Option<Term> {
+    let key = ciphertext.args.first()?;
+    let is_made = |key: &Term| key.args.is_empty() && !model.plain.is_open(key);
+    match (ciphertext.head.as_str(), key.head.as_str()) {
+        (SE | SD, _) => Some(key.clone()),
+        (PED, PK) => Some(Term::apply(SK, key.args.clone())),
+        (PED, SK) => Some(Term::apply(PK, key.args.clone())),
+        (PED, PUB) => is_made(&key.args[0]).then(|| key.args[0].clone()),
+        (PED, _) => is_made(key).then(|| Term::apply(PUB, [key.clone()])),
+        _ => None,
+    }
+}
+
+/// The functions that the rules for `ped` mention. Unless a role makes a key of its own, the key pairs of exposed
+/// principals serve the attacker as well as `pub` would.
+pub fn key_functions(model: &Model) -> Vec<&'static str> {
+    let used = model.plain.used();
+    let uses = |name: &str| used.iter().any(|symbol| symbol.name == name);
+    let has_users = uses(PK) || uses(SK);
+    let has_other_keys = used.iter().any(|symbol| {
+        let is_key = model.plain.signature().is_subtype(&symbol.ty, PKEY) && symbol.name != PK && symbol.name != SK;
+        is_key && (!symbol.is_variable() || model.plain.steps().any(|step| step.fresh.contains(&symbol.name)))
+            || is_key && model.plain.roles.iter().flat_map(|role| &role.parameters).any(|p| p.variable == symbol.name)
+    });
+    let wanted = [(PK, has_users), (SK, has_users), (PUB, has_other_keys || !has_users)];
+    wanted.into_iter().filter(|&(_, wanted)| wanted && uses(PED)).map(|(name, _)| name).collect()
+}
+
+/// Declares `ped`.
+pub fn public_key(model: &Model) -> Vec<String> {
+    let (m, message) = model.local("m", &model.types.argument(PED, 1));
+    let (key_sort, body_sort) = (model.sort_name(PKEY), model.sort_name(&model.types.argument(PED, 1)));
+    let (open, raw) = (opener(model, PED), model.types.is_raw(PED));
+    let pairs = pairs(model);
+    let mut rules = Vec::new();
+    for Pair { binders, keys, undoes } in &pairs {
+        for (lock, unlock) in [(&keys[0], &keys[1]), (&keys[1], &keys[0])] {
+            let ciphertext = value(model, PED, lock, &m);
+            let blocked = || if raw { value(model, PED, unlock, &ciphertext) } else { "fail".into() };
+            let result = if *undoes { m.clone() } else { blocked() };
+            let binders = [binders.as_slice(), std::slice::from_ref(&message)].concat();
+            rules.push(format!("{}{open}({unlock}, {ciphertext}) = {result}", model.forall([], &binders)));
+        }
+    }
+    let atom = model.sort_name(&model.types.sort(ATOM));
+    let constructor = declare_constructor(model, PED);
+    if raw {
+        let (k, key) = model.local("key", PKEY);
+        rules.push(format!("forall {key}, {message}; {open}({k}, {m}) = {}", value(model, PED, &k, &m)));
+        vec![constructor, ordered(&open, &format!("{key_sort}, bitstring"), "bitstring", &rules)]
+    } else if pairs.iter().all(|pair| pair.undoes) && !key_functions(model).contains(&PUB) {
+        vec![constructor, format!("reduc {}.", rules.join(";\n      "))]
+    } else {
+        vec![constructor, ordered(&open, &format!("{key_sort}, {atom}"), &body_sort, &rules)]
+    }
+}
+
+/// Declares `se` and `sd`.
+pub fn shared_key(model: &Model) -> Vec<String> {
+    let key_sort = model.types.argument(SE, 0);
+    let ((k, key), (m, message)) = (model.local("key", &key_sort), model.local("m", &model.types.argument(SE, 1)));
+    let rule = |function: &str, body: &str, result: &str| {
+        format!("forall {key}, {message}; {}({k}, {body}) = {result}", model.name(function))
+    };
+    if !model.types.is_raw(SE) {
+        return vec![declare_constructor(model, SE), format!("reduc {}.", rule(SD, &value(model, SE, &k, &m), &m))];
+    }
+    let total = |function: &str, inverse: &str| {
+        let cancels = rule(function, &value(model, inverse, &k, &m), &m);
+        let rules = [cancels, rule(function, &m, &value(model, function, &k, &m))];
+        ordered(&model.name(function), &format!("{}, bitstring", model.sort_name(&key_sort)), "bitstring", &rules)
+    };
+    vec![declare_constructor(model, SE), declare_constructor(model, SD), total(SE, SD), total(SD, SE)]
+}
+
+/// A destructor whose first rule that matches applies.
+pub fn ordered(name: &str, arguments: &str, result: &str, rules: &[String]) -> String {
+    format!("fun {name}({arguments}): {result}\n  reduc {}.", rules.join("\n  otherwise "))
+}
+
+fn declare_constructor(model: &Model, cipher: &str) -> String {
+    let [key, body] = [0, 1].map(|position| model.sort_name(&model.types.argument(cipher, position)));
+    let private = if model.types.is_raw(cipher) { " [private]" } else { "" };
+    format!("fun {}({key}, {body}): {}{private}.", model.constructor(cipher), model.sort_name(&model.types.sort(ATOM)))
+}
+
+/// A ciphertext that does not cancel.
+fn value(model: &Model, cipher: &str, key: &str, body: &str) -> String {
+    let text = format!("{}({key}, {body})", model.constructor(cipher));
+    if model.types.is_raw(cipher) { model.convert(text, &model.types.sort(ATOM), FIELD) } else { text }
+}
+
+/// The pairs of keys in the order in which they are tried: the law of `pub` comes last, after its exceptions.
+fn pairs(model: &Model) -> Vec<Pair> {
+    let functions = key_functions(model);
+    let apply = |function: &str, argument: &str| format!("{}({argument})", model.name(function));
+    let mut pairs = Vec::new();
+    let mut special = Vec::new();
+    if functions.contains(&PK) {
+        let (a, owner) = model.local("a", &model.types.argument(PK, 0));
+        let keys = [apply(PK, &a), apply(SK, &a)];
+        special.extend(keys.clone().map(|key| (owner.clone(), key)));
+        pairs.push(Pair { binders: vec![owner], keys, undoes: true });
+    }
+    for law in &model.plain.laws {
+        let Law::Keypair(one, other) = law else { continue };
+        let mut variables: Vec<_> = model.plain.variables(one).chain(model.plain.variables(other)).collect();
+        variables.sort();
+        variables.dedup();
+        let binders = variables.into_iter().map(|variable| model.binder(variable)).collect();
+        let keys = [one, other].map(|key| model.term_as(key, PKEY, &Lets::default()));
+        pairs.push(Pair { binders, keys, undoes: true });
+    }
+    if functions.contains(&PUB) {
+        let (k, key) = model.local("key", PKEY);
+        special.push((key.clone(), apply(PUB, &k)));
+        let pair = |(binder, key): (String, String), undoes| Pair {
+            binders: vec![binder],
+            keys: [apply(PUB, &key), key],
+            undoes,
+        };
+        pairs.extend(special.into_iter().map(|special| pair(special, false)));
+        pairs.push(pair((key, k), true));
+    }
+    pairs
+}
