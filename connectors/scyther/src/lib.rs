@@ -1,1 +1,33 @@
 //! Exports CIL protocols to Scyther.
+//!
+//! The file models the open scenario exactly: a claim fails if and only if its goal has an attack. Whatever would break
+//! that is refused, or the goal is left out with a warning.
+
+mod claims;
+mod model;
+mod role;
+mod sorts;
+mod support;
+
+use cil::Spec;
+use cil::export::{Export, ExportError};
+use cil::names::one_line;
+use cil::plain::Plain;
+
+use crate::claims::Claims;
+use crate::model::Model;
+
+/// Writes a protocol in Scyther's SPDL. The claim of `spec.goals[n - 1]` is labelled `g{n}`.
+pub fn export(spec: &Spec) -> Result<Export, ExportError> {
+    let plain = Plain::new(spec, "Scyther")?;
+    support::vet(&plain)?;
+    let model = Model::new(&plain)?;
+    let claims = Claims::new(&model);
+    let protocol = role::protocol(&model, &claims)?;
+
+    let title = format!("// {}, exported from CAPSL.", one_line(&spec.name));
+    let left_out: Vec<_> = claims.warnings.iter().map(|warning| format!("// {warning}")).collect();
+    let mut sections = vec![title, left_out.join("\n"), model.declarations().join("\n"), protocol.join("\n")];
+    sections.retain(|section| !section.is_empty());
+    Ok(Export { text: sections.join("\n\n") + "\n", warnings: claims.warnings })
+}

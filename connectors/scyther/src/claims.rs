@@ -1,0 +1,99 @@
+//! Goals as claims. Scyther takes every principal of the checked run to be honest.
+
+use cil::plain::first_holding;
+use cil::roles::Role;
+use cil::{Assertion, Located, Name, Property, Term};
+use rustc_hash::FxHashMap;
+
+use crate::model::Model;
+
+pub struct Claim {
+    /// The goal that is checked, counted from 1. A `Running` signal checks none.
+    pub goal: Option<usize>,
+    pub kind: &'static str,
+    pub values: Vec<Term>,
+    /// Keeps the signals of different goals apart.
+    pub tag: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Claims {
+    pub warnings: Vec<String>,
+    at: FxHashMap<(Name, usize), Vec<Claim>>,
+}
+
+impl Claims {
+    pub fn new(model: &Model) -> Claims {
+        let (mut claims, spec) = (Claims::default(), model.plain.spec);
+        for (index, goal) in spec.goals.iter().enumerate() {
+            if let Err(why) = claims.add(model, goal, index + 1) {
+                claims.warnings.push(format!("{}, is left out: {why}", model.plain.heading(index)));
+            }
+        }
+        claims.warnings.extend(model.plain.environment_warnings());
+        claims
+    }
+
+    pub fn at(&self, role: &Role, step: usize) -> &[Claim] {
+        self.at.get(&(role.name.clone(), step)).map_or(&[], Vec::as_slice)
+    }
+
+    fn add(&mut self, model: &Model, goal: &Located, number: usize) -> Result<(), &'static str> {
+        let plain = model.plain;
+        let (role, steps) = plain.sites(goal).ok_or("no defined path leads to it")?;
+        let trusted = goal.trusted(role, role.steps.len() - 1, plain.signature());
+        let met = role.steps.iter().flat_map(|step| step.learned.iter().chain(&step.gained));
+        let mut met = met.chain(role.parameters.iter().map(|parameter| &parameter.variable));
+        if !goal.losses.is_empty() {
+            return Err("Scyther has no DESPITE");
+        } else if met.any(|name| plain.signature().is_principal(name) && !trusted.contains(&name)) {
+            return Err("Scyther trusts every principal of the checked run");
+        }
+        let step = match (goal.assertion.core(), &steps[..]) {
+            (Assertion::Secret { .. }, [step, ..]) | (_, [step]) => *step,
+            _ => return Err("it applies at several states of one run"),
+        };
+        let claim = |kind, values, tag| Claim { goal: Some(number), kind, values, tag };
+        let claim = match goal.assertion.core() {
+            Assertion::Secret { variable, .. } => claim("Secret", vec![plain.value(role, step, variable)], None),
+            Assertion::Alive { peer, .. } => claim("Alive", vec![Term::name(peer.clone())], None),
+            Assertion::Precedes { injective: true, .. } => return Err("Scyther has no injective agreement"),
+            Assertion::Precedes { peer, role: own, variables, .. } => {
+                let partner = plain.played_by(peer).ok_or("its partner is no role")?;
+                let ready = first_holding(partner, &[own].into_iter().chain(variables).collect::<Vec<_>>());
+                let ready = *ready.first().ok_or("its partner never holds the values")?;
+                let values = |role: &Role, step: usize, other: &Name| -> Vec<Term> {
+                    let values = variables.iter().map(|variable| plain.value(role, step, variable));
+                    [Term::name(other.clone())].into_iter().chain(values).collect()
+                };
+                let (mine, theirs) = (values(role, step, peer), values(partner, ready, own));
+                if mine.iter().chain(&theirs).any(|value| has_two_forms(model, value)) {
+                    return Err(
+                        "Scyther cannot compare values that may contain a COMM function or a long-term variable",
+                    );
+                } else if mine.iter().filter(|value| plain.may_be_cat(value) || value.items().len() > 1).count() > 1 {
+                    return Err("Scyther cannot compare two tuples at once");
+                }
+                let tag = Some(model.tag(&format!("g{number}")));
+                self.place(partner, ready, Claim { goal: None, kind: "Running", values: theirs, tag: tag.clone() });
+                claim("Commit", mine, tag)
+            }
+            _ => return Err("Scyther has no claim of this kind"),
+        };
+        self.place(role, step, claim);
+        Ok(())
+    }
+
+    fn place(&mut self, role: &Role, step: usize, claim: Claim) {
+        self.at.entry((role.name.clone(), step)).or_default().push(claim);
+    }
+}
+
+/// Might two runs write this value with the arguments of a COMM function in different orders?
+fn has_two_forms(model: &Model, value: &Term) -> bool {
+    let plain = model.plain;
+    let commutes = |term: &Term| plain.symbol(&term.head).is_some_and(|symbol| symbol.has(Property::Comm));
+    let is_opaque = |term: &Term| model.sorts.is_ticket(term) || plain.is_open(term) && model.sorts.is_tagged(term);
+    value.subterms().any(commutes)
+        || value.subterms().any(is_opaque) && plain.terms().flat_map(Term::subterms).any(commutes)
+}
