@@ -99,7 +99,7 @@ impl Overlap<'_, '_> {
         }
         let names = plain_names(&term);
         let rename = |term: Term| term.substitute(&|name| crate::algebra::bound(&names, name).cloned());
-        Err(Fault::Overlap { term: rename(term), results: [one, other].map(rename) })
+        Err(Fault::Overlap { term: rename(term), results: Box::new([one, other].map(rename)) })
     }
 }
 

@@ -35,7 +35,7 @@ pub enum Fault {
     /// Rewriting `left` can lead back to it through `call`, and no argument is seen to shrink on the way.
     MayLoop { left: Term, call: Term },
     /// The term rewrites to two different normal forms.
-    Overlap { term: Term, results: [Term; 2] },
+    Overlap { term: Term, results: Box<[Term; 2]> },
 }
 
 impl fmt::Display for Problem {
@@ -57,7 +57,8 @@ impl Fault {
                 show(left),
                 show(call)
             ),
-            Fault::Overlap { term, results: [one, other] } => {
+            Fault::Overlap { term, results } => {
+                let [one, other] = &**results;
                 format!("{} has two values: it rewrites to {} and to {}", show(term), show(one), show(other))
             }
         }
