@@ -1,7 +1,7 @@
 //! Reads files and standard input, and compiles the CAPSL that a command names.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use capslc_compiler::limits::MAX_FILE_BYTES;
@@ -43,6 +43,32 @@ impl Inputs {
             return Err(Error::new("the input has no PROTOCOL; `capslc check` checks a TYPESPEC alone"));
         }
         Ok(compiled.specs)
+    }
+}
+
+/// The argument of every binary that reads CIL.
+#[derive(Clone, Debug, clap::Args)]
+pub struct CilFile {
+    /// CIL as text, JSON or YAML. Without it, or for `-`, standard input
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    file: Option<PathBuf>,
+}
+
+impl CilFile {
+    /// Reads the file for a result that goes to `output`. There is at least one spec.
+    pub fn specs(&self, output: &Output) -> Result<Vec<cil::Spec>, Error> {
+        if self.file.is_none() && io::stdin().is_terminal() {
+            return Err(Error::new("name a CIL file, or pipe in the output of `capslc FILE`; --help has examples"));
+        }
+        output.spare([self.path()])?;
+        cil::read(&read_text(self.path(), cil::limits::MAX_BYTES)?).map_err(|error| {
+            let gap = if error.position.is_some() { "" } else { " " };
+            Error::new(format!("{}:{gap}{error}", shown(self.path()).display()))
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.file.as_deref().unwrap_or(Path::new("-"))
     }
 }
 

@@ -4,6 +4,7 @@
 //! statuses, which the compiler and the connectors never touch.
 
 pub mod commands;
+pub mod export;
 pub mod input;
 pub mod output;
 pub mod process;

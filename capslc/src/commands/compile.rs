@@ -2,6 +2,7 @@
 
 use cil::{Form, Spec};
 
+use crate::export::{Choice, export};
 use crate::input::Inputs;
 use crate::output::Output;
 use crate::process::{Error, Status};
@@ -13,6 +14,8 @@ pub struct Compile {
     /// What to write
     #[arg(long, value_name = "FORM", default_value = "cil")]
     emit: Emit,
+    #[command(flatten)]
+    choice: Choice,
     #[command(flatten)]
     output: Output,
     /// Keep one rule for each send, receive and action
@@ -28,11 +31,15 @@ enum Emit {
     Json,
     /// CIL as YAML
     Yaml,
+    /// A model for ProVerif
+    Proverif,
+    /// A model for Scyther
+    Scyther,
 }
 
 impl Compile {
     pub fn run(self) -> Result<Status, Error> {
-        let specs = self.inputs.specs(!self.no_optimize, &self.output)?;
+        let specs = self.choice.among(self.inputs.specs(!self.no_optimize, &self.output)?)?;
         self.output.write(&self.emit.text(&specs)?)?;
         Ok(Status::Success)
     }
@@ -40,10 +47,15 @@ impl Compile {
 
 impl Emit {
     fn text(self, specs: &[Spec]) -> Result<String, Error> {
-        Ok(match self {
-            Emit::Cil => cil::write(specs, Form::Text),
-            Emit::Json => cil::write(specs, Form::Json),
-            Emit::Yaml => cil::write(specs, Form::Yaml),
-        })
+        let form = match self {
+            Emit::Cil => Form::Text,
+            Emit::Json => Form::Json,
+            Emit::Yaml => Form::Yaml,
+            Emit::Proverif => return export(cil_proverif::export, specs),
+            Emit::Scyther => return export(cil_scyther::export, specs),
+        };
+        let file = cil::write(specs, form);
+        cil::form::check_size(file.len()).map_err(Error::new)?;
+        Ok(file)
     }
 }

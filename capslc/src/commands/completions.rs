@@ -21,9 +21,15 @@ pub struct Completions {
 
 impl Completions {
     pub fn run(self) -> Result<Status, Error> {
-        let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "capslc", &mut script);
-        print(&String::from_utf8_lossy(&script))?;
-        Ok(Status::Success)
+        print_script::<Cli>(self.shell)
     }
+}
+
+/// Prints the script for the binary whose command line is `Binary`.
+pub fn print_script<Binary: CommandFactory>(shell: Shell) -> Result<Status, Error> {
+    let (mut command, mut script) = (Binary::command(), Vec::new());
+    let name = command.get_name().to_owned();
+    clap_complete::generate(shell, &mut command, name, &mut script);
+    print(&String::from_utf8_lossy(&script))?;
+    Ok(Status::Success)
 }

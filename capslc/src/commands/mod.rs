@@ -2,7 +2,7 @@
 
 mod check;
 mod compile;
-mod completions;
+pub mod completions;
 mod explain;
 mod fmt;
 
