@@ -91,6 +91,23 @@ impl Statement {
         }
     }
 
+    /// The statements right inside this one.
+    pub fn parts(&self) -> Vec<&Statement> {
+        match self {
+            Statement::Not(inner) => vec![inner],
+            Statement::And(parts) => parts.iter().collect(),
+            Statement::If { condition, then, otherwise } => {
+                [condition, then].into_iter().chain(otherwise).map(Box::as_ref).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Is a Boolean term, which is compared with `true`, anywhere in it?
+    pub fn has_bare_boolean(&self) -> bool {
+        matches!(self, Statement::Boolean(_)) || self.parts().into_iter().any(Statement::has_bare_boolean)
+    }
+
     pub fn map_terms(&self, f: &impl Fn(&Term) -> Term) -> Statement {
         let boxed = |part: &Statement| Box::new(part.map_terms(f));
         match self {

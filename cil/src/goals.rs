@@ -1,7 +1,7 @@
 //! Goals in terms of the steps of roles: where each is judged, whom it trusts, and which runs can back it.
 
 use crate::names::one_line;
-use crate::roles::Role;
+use crate::roles::{Role, Roles};
 use crate::{Assertion, Located, Loss, Name, Signature};
 
 /// A goal that asks for a run of role `peer` which has sent or received, and holds the same `variables`.
@@ -11,6 +11,16 @@ pub struct Correspondence<'a> {
     /// Each once, the peer's principal first.
     pub variables: Vec<&'a Name>,
     pub injective: bool,
+}
+
+/// One way to break `AGREE`: a run of `other` has finished at step `end`, holds the `same` values as the checked run,
+/// and holds another value for one of the variables that `must_agree`.
+#[derive(Clone, Debug)]
+pub struct Comparison<'a> {
+    pub other: &'a Role,
+    pub end: usize,
+    pub same: Vec<&'a Name>,
+    pub must_agree: Vec<&'a Name>,
 }
 
 impl Located {
@@ -47,6 +57,30 @@ impl Located {
             }
         }
         Some(Correspondence { peer, variables, injective })
+    }
+
+    /// Is it a `HOLDS` about the checked role itself, which is true after this step?
+    pub fn is_met_by_state(&self, role: &Role, step: usize) -> bool {
+        let Assertion::Holds { role: holder, variables } = self.assertion.core() else { return false };
+        *holder == role.principal && variables.iter().all(|variable| role.held(step).contains(&variable))
+    }
+
+    /// What `AGREE` compares a run with after this step.
+    pub fn comparisons<'a>(&'a self, all: &'a Roles, role: &Role, step: usize) -> Vec<Comparison<'a>> {
+        let Assertion::Agree { roles, variables, keys } = self.assertion.core() else { return Vec::new() };
+        let mut comparisons = Vec::new();
+        for other in all.roles.iter().filter(|other| other.name != role.name && roles.contains(&other.principal)) {
+            for end in (0..other.steps.len()).filter(|&end| other.steps[end].is_final) {
+                let (ours, theirs) = (role.held(step), other.held(end));
+                let both_hold = |variable: &&Name| ours.contains(variable) && theirs.contains(variable);
+                let same = roles.iter().chain(keys).filter(both_hold).collect();
+                let must_agree: Vec<_> = variables.iter().filter(both_hold).collect();
+                if !must_agree.is_empty() && keys.iter().all(|key| both_hold(&key)) {
+                    comparisons.push(Comparison { other, end, same, must_agree });
+                }
+            }
+        }
+        comparisons
     }
 
     /// Words that name it in an export, such as `secret`, `Nb`, `for`, `B`. Two goals may have the same words.

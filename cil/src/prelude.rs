@@ -7,6 +7,7 @@ pub const OBJECT: &str = "Object";
 pub const ROLE: &str = "Role";
 pub const BOOLEAN: &str = "Boolean";
 pub const FIELD: &str = "Field";
+pub const TAPE: &str = "Tape";
 pub const ATOM: &str = "Atom";
 pub const PRINCIPAL: &str = "Principal";
 pub const SERVER: &str = "Server";
