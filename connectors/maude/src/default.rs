@@ -1,0 +1,80 @@
+//! The environment that an export gives a protocol which has none.
+
+use cil::names::Namer;
+use cil::prelude::{SERVER, SSK};
+use cil::roles::{Origin, Role, RoleError, Roles};
+use cil::theory::Theory;
+use cil::{Agent, Environment, Name, Property, Spec, Statement, Status, Symbol, Term};
+
+const PEOPLE: [&str; 8] = ["Alice", "Bob", "Carol", "Dave", "Irene", "Olga", "Rita", "Sam"];
+
+/// Adds an environment with one run of each role, each by an honest principal of its own, and an exposed principal.
+///
+/// With two roles the attacker picks the partners that a run starts with. With more they are the intended ones, which
+/// keeps the search small.
+pub fn with_default_environment(spec: &Spec) -> Result<Spec, RoleError> {
+    let roles = Roles::new(spec)?;
+    let theory = Theory::new(spec, &roles);
+    let mut namer = Namer::new(spec.symbols.iter().map(|symbol| symbol.name.as_str()), false);
+    let mut symbols: Vec<Symbol> = Vec::new();
+    let mut declare = |stem: &str, ty: &str, props| {
+        let name: Name = namer.fresh(stem).into();
+        symbols.push(Symbol {
+            name: name.clone(),
+            status: Status::Op,
+            args: vec![],
+            ty: ty.into(),
+            props,
+            written: None,
+        });
+        Term::name(name)
+    };
+    let type_of = |variable: &Name| theory.type_of(&Term::name(variable.clone()));
+
+    let mut cast: Vec<(&Name, Term)> = Vec::new();
+    let principals = spec.slots.iter().map(|slot| &slot.variable).filter(|name| theory.signature.is_principal(name));
+    let mut types: Vec<&str> = Vec::new();
+    for variable in principals {
+        if cast.iter().all(|(other, _)| *other != variable) {
+            let person = PEOPLE.into_iter().find(|person| person[..1] == variable[..1]);
+            let stem = person.map_or_else(|| format!("honest{variable}"), String::from);
+            let named = roles.roles.iter().find_map(|role| assumed_name(&theory, role, variable));
+            cast.push((variable, named.unwrap_or_else(|| declare(&stem, type_of(variable), Vec::new()))));
+            types.push(type_of(variable));
+        }
+    }
+    types.sort_unstable();
+    types.dedup();
+    types.retain(|ty| !(theory.is_written(SSK) && theory.signature.is_subtype(ty, SERVER)));
+    for &ty in &types {
+        if !types.iter().any(|&other| other != ty && theory.signature.is_subtype(other, ty)) {
+            declare("Mallory", ty, vec![Property::Exposed]);
+        }
+    }
+
+    let agent = |role: &Role| {
+        let given = role.parameters.iter().filter(|parameter| parameter.origin == Origin::Principal);
+        let given = given.take(if roles.roles.len() > 2 { usize::MAX } else { 1 });
+        let bindings = given.filter_map(|given| cast.iter().find(|(variable, _)| **variable == given.variable));
+        let bindings = bindings.map(|(variable, value)| ((*variable).clone(), value.clone())).collect();
+        Agent { name: format!("{}1", role.principal).into(), bindings }
+    };
+    let mut extended = spec.clone();
+    extended.environments.push(Environment {
+        name: "Default".into(),
+        symbols: symbols.iter().map(|symbol| symbol.name.clone()).collect(),
+        agents: roles.roles.iter().map(agent).collect(),
+        ..Environment::default()
+    });
+    extended.symbols.extend(symbols);
+    Ok(extended)
+}
+
+/// The constant that a role assumes a principal to be, as in `S = Kdc`.
+fn assumed_name(theory: &Theory, role: &Role, variable: &Name) -> Option<Term> {
+    role.steps.iter().flat_map(|step| &step.assumed).find_map(|statement| {
+        let Statement::Equal(a, b) = statement else { return None };
+        let (_, constant) = [(a, b), (b, a)].into_iter().find(|(side, _)| side.head == *variable)?;
+        (constant.args.is_empty() && !theory.signature.is_variable(&constant.head)).then(|| constant.clone())
+    })
+}
