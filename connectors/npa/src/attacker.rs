@@ -1,0 +1,130 @@
+//! The attacker's strands: one for each function that it can apply, and one for each axiom that gives it something.
+
+use cil::prelude::{ATOM, BITWISE, CAT, EXP, FIELD, PED, PRINCIPAL};
+use cil::theory::Deduction;
+use cil::{Name, Symbol, Term};
+
+use crate::algebra::key_pairs;
+use crate::model::Model;
+
+/// The types of which the attacker makes values, each with the function that makes them.
+pub fn own_values<'m>(model: &Model<'m>) -> Vec<(&'m str, String)> {
+    let steps = model.roles.roles.iter().flat_map(|role| &role.steps);
+    let public =
+        model.roles.roles.iter().flat_map(|role| &role.parameters).filter(|p| p.origin == cil::roles::Origin::Public);
+    let variables = steps.flat_map(|step| &step.learned).chain(public.map(|parameter| &parameter.variable));
+    let mut types: Vec<&str> =
+        variables.map(|variable| model.type_of(variable)).chain(model.exponent_types()).collect();
+    types.extend(model.theory.has(cil::prelude::KAP).then_some(cil::prelude::SKEY));
+    types.retain(|ty| !model.theory.signature.is_subtype(ty, PRINCIPAL));
+    types.sort_unstable();
+    types.dedup();
+    types.into_iter().map(|ty| (ty, model.coined("own", &format!("fake-{}", model.sort(ty))))).collect()
+}
+
+fn strand(fresh: &str, premises: &[String], result: &str) -> String {
+    let premises: String = premises.iter().map(|premise| format!("-({premise}), ")).collect();
+    format!(":: {fresh} :: [ nil | {premises}+({result}), nil ]")
+}
+
+pub fn strands(model: &Model) -> Vec<String> {
+    let head = model.variable("Head", &model.sort(if model.regroups() { FIELD } else { ATOM }));
+    let body = model.variable("Body", &model.sort(FIELD));
+    let pair = format!("{head} ; {body}");
+    let mut strands = vec![
+        strand("nil", &[head.clone(), body.clone()], &pair),
+        strand("nil", std::slice::from_ref(&pair), &head),
+        strand("nil", &[pair], &body),
+    ];
+    for function in model.theory.functions().filter(|symbol| !symbol.args.is_empty() && symbol.name != CAT) {
+        applications(model, function, &mut strands);
+    }
+    // An equation that the export keeps needs no strand: applying its function is enough.
+    let is_kept = |axiom: &&cil::Axiom| match &axiom.law {
+        cil::Law::Equation { left, .. } => model.equations.iter().any(|(kept, _)| *kept == left),
+        cil::Law::Invertible { term, .. } => axiom.source.is_none() && model.cancelling.contains(&term.head.as_str()),
+        _ => false,
+    };
+    for deduction in model.theory.deductions(model.spec.axioms.iter().filter(|axiom| !is_kept(axiom))) {
+        strands.extend(deduce(model, &deduction));
+    }
+    if !model.cancelling.contains(&PED) {
+        for [key, opposite] in key_pairs(model) {
+            strands.push(strand("nil", &[format!("{}({key}, {body})", model.operator(PED)), opposite], &body));
+        }
+    }
+    let anyone = model.variable("Anyone", &model.sort(PRINCIPAL));
+    for family in model.roles.families.iter().filter(|family| family.secret) {
+        let exposed = model.exposed_sort(PRINCIPAL).map(|sort| model.variable("Mallory", &sort));
+        strands.extend(
+            exposed.map(|exposed| strand("nil", &[], &format!("{}({exposed}, {anyone})", model.family(&family.name)))),
+        );
+    }
+    for (_, maker) in own_values(model) {
+        let fresh = model.variable("r", "Fresh");
+        strands.push(strand(&fresh, &[], &format!("{maker}({fresh})")));
+    }
+    strands.push(strand("nil", &[], &anyone));
+    strands
+}
+
+fn applications(model: &Model, function: &Symbol, strands: &mut Vec<String>) {
+    let owners = model.theory.signature.owners(function);
+    let owners = owners.map_or(vec![None], |owners| owners.into_iter().map(Some).collect());
+    let exponents = model.exponent_types();
+    let variants = if function.name == EXP { exponents.len() } else { 1 };
+    for (owner, variant) in owners.into_iter().flat_map(|owner| (0..variants).map(move |variant| (owner, variant))) {
+        let (mut args, mut premises) = (Vec::new(), Vec::new());
+        for (position, ty) in function.args.iter().enumerate() {
+            let ty = if function.name == EXP && position == 1 { exponents[variant] } else { ty };
+            let sort = match model.bits {
+                _ if owner == Some(position) => model.exposed_sort(ty),
+                Some(bits) if BITWISE.contains(&function.name.as_str()) => Some(model.sort(bits)),
+                _ => Some(model.variable_sort(ty)),
+            };
+            args.push(sort.map(|sort| model.variable(&format!("{sort}{}", position + 1), &sort)));
+            if !model.theory.signature.is_subtype(ty, PRINCIPAL) {
+                premises.extend(args[position].clone());
+            }
+        }
+        if let Some(args) = args.into_iter().collect::<Option<Vec<_>>>() {
+            strands.push(strand("nil", &premises, &format!("{}({})", model.operator(&function.name), args.join(", "))));
+        }
+    }
+}
+
+/// The strand of a deduction, unless it needs an exposed principal of a type that has none.
+fn deduce(model: &Model, deduction: &Deduction) -> Option<String> {
+    let signature = &model.theory.signature;
+    let mut exposed: Vec<&Name> = deduction.owner.iter().map(|owner| &owner.head).collect();
+    if exposed.iter().any(|&owner| !signature.is_variable(owner) && !signature.has(owner, cil::Property::Exposed)) {
+        return None;
+    }
+    // A premise that the attacker has from the start or never is decided here, which saves the search a step.
+    let mut premises: Vec<&Term> = Vec::new();
+    for premise in &deduction.premises {
+        let owners = signature.get(&premise.head).and_then(|function| signature.owners(function));
+        match (&*premise.args, owners) {
+            ([], _) if signature.is_principal(&premise.head) => {}
+            ([name], None) if name.args.is_empty() && signature.is_principal(&name.head) => {}
+            ([name], Some(_)) if signature.is_variable(&name.head) && is_only_a_key(model, &premise.head) => {
+                exposed.push(&name.head);
+            }
+            _ => premises.push(premise),
+        }
+    }
+    let sorts: Vec<String> =
+        exposed.iter().map(|name| model.exposed_sort(model.type_of(name))).collect::<Option<_>>()?;
+    let variable = |name: &Name| match exposed.iter().position(|&other| other == name) {
+        Some(position) => model.variable(&format!("{}{}", sorts[position], position + 1), &sorts[position]),
+        None => model.axiom_variable(name),
+    };
+    let premises: Vec<String> = premises.into_iter().map(|premise| model.term(premise, &variable)).collect();
+    Some(strand("nil", &premises, &model.term(&deduction.result, &variable)))
+}
+
+/// Do the roles and the protocol's axioms use this function for nothing but the key of `ped`?
+fn is_only_a_key(model: &Model, function: &Name) -> bool {
+    let keys = model.terms.iter().filter(|term| term.head == PED && term.args[0].head == *function).count();
+    keys == model.terms.iter().filter(|term| term.head == *function).count()
+}
