@@ -1,5 +1,6 @@
 //! CIL as one term for each spec: SRI's seven parts, and `notes` for all else that the model carries.
 
+mod cursor;
 mod expression;
 mod notes;
 mod read;

@@ -6,11 +6,12 @@ use std::fmt::{self, Display, from_fn};
 use rustc_hash::FxHashMap;
 
 use super::List;
+use super::cursor::Cursor;
 use super::expression::{Expression, ids};
 use super::read::Places;
 use super::tree::{Fault, Tree};
 use super::write;
-use crate::form::VERSION;
+use crate::form::{VERSION, check_version};
 use crate::{Arrow, Axiom, Law, Located, Name, Node, Part, RoleVariable, Source, Spec};
 
 pub fn write(spec: &Spec, notes: &mut write::Part) -> fmt::Result {
@@ -73,22 +74,36 @@ impl Display for Source {
     }
 }
 
-pub fn check_version(notes: &Tree) -> Result<(), Fault> {
-    let first = notes.items("notes")?.first().ok_or_else(|| notes.fault("`notes` must begin with `version(1)`"))?;
-    let [version] = first.record("version(number)")?;
-    crate::form::check_version(version.number()?).map_err(|message| first.fault(message))
+/// Reads `notes(version(N)`, and refuses a version that this release does not know.
+fn version(cursor: &mut Cursor) -> Result<Result<(), Fault>, Fault> {
+    cursor.open("notes")?;
+    let note = cursor.entry()?;
+    let [number] = note.record("version(number)")?;
+    Ok(check_version(number.number()?).map_err(|message| note.fault(message)))
+}
+
+/// The complaint about the version of the spec at the cursor, if there is one. It explains any other fault, because a
+/// newer format may have other parts.
+pub fn newer_version(mut cursor: Cursor) -> Option<Fault> {
+    cursor.open("CILspec").ok()?;
+    while cursor.word() != "notes" {
+        cursor.part(cursor.word(), |_| Ok(())).ok()?;
+        cursor.accept(",").then_some(())?;
+    }
+    version(&mut cursor).ok()?.err()
 }
 
 /// Adds the notes to the spec. `located` holds the entries of each `loc` of `assums` and of `goals`.
 pub fn read(
-    notes: &Tree,
+    cursor: &mut Cursor,
     spec: &mut Spec,
     located: [&mut Vec<Vec<Located>>; 2],
     places: &mut Places,
 ) -> Result<(), Fault> {
     let symbols: FxHashMap<Name, usize> = spec.symbols.iter().map(|symbol| symbol.name.clone()).zip(0..).collect();
-    spec.name = "Protocol".into();
-    for note in &notes.items("notes")?[1..] {
+    version(cursor)??;
+    while cursor.accept(",") {
+        let note = cursor.entry()?;
         match note.parts() {
             ("name", [name]) => spec.name = name.name()?,
             ("final", [role, label]) => {
@@ -136,11 +151,11 @@ pub fn read(
             }
             (head, parts) => {
                 let head = if head.is_empty() { note.head } else { head }.escape_debug();
-                return Err(note.fault(format!("no note is called `{head}` and has {} parts", parts.len())));
+                return Err(note.fault(format!("there is no note `{head}` of arity {}", parts.len())));
             }
         }
     }
-    Ok(())
+    cursor.expect(")", "`,` or `)`")
 }
 
 fn numbered<'a, T>(entries: &'a mut [T], number: &Tree, what: &str) -> Result<&'a mut T, Fault> {

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashSet;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 
+use super::cursor::Cursor;
 use super::expression::{Expression, terms};
 use super::notes;
-use super::tree::{Fault, Tree, parse_file};
+use super::tree::{Fault, Tree};
 use crate::form::{Position, ReadError};
 use crate::{
     Agent, Assertion, Axiom, Environment, Law, Located, Loss, Message, Name, Node, Order, Part, Property, Rule,
@@ -13,62 +14,67 @@ use crate::{
 };
 
 pub fn read(file: &str) -> Result<Vec<Spec>, ReadError> {
-    let specs = parse_file(file).and_then(|trees| trees.iter().map(valid_spec).collect());
-    specs.map_err(|Fault { at, message }| ReadError { position: Some(Position::of(file, at)), message })
+    specs(file).map_err(|Fault { at, message }| ReadError { position: Some(Position::of(file, at)), message })
+}
+
+fn specs(file: &str) -> Result<Vec<Spec>, Fault> {
+    let (mut cursor, mut specs) = (Cursor::new(file)?, Vec::new());
+    while !cursor.is_at_end() {
+        let (start, mut places) = (cursor.clone(), Places::new());
+        let spec =
+            spec(&mut cursor, &mut places).map_err(|fault| notes::newer_version(start.clone()).unwrap_or(fault))?;
+        validate(&spec).map_err(|invalid| {
+            let place =
+                invalid.entry.and_then(|(part, index)| places.iter().filter(|place| place.0 == part).nth(index));
+            Fault { at: place.map_or(start.at(), |place| place.1), message: invalid.to_string() }
+        })?;
+        specs.push(spec);
+    }
+    Ok(specs)
 }
 
 /// The offset of each entry of each part, in the order of the model's lists.
 pub type Places = Vec<(Part, usize)>;
 
-fn valid_spec(tree: &Tree) -> Result<Spec, Fault> {
-    let mut places = Places::new();
-    let spec = spec(tree, &mut places)?;
-    validate(&spec).map_err(|invalid| {
-        let place = invalid.entry.and_then(|(part, index)| places.iter().filter(|place| place.0 == part).nth(index));
-        Fault { at: place.map_or(tree.at, |place| place.1), message: invalid.to_string() }
-    })?;
+fn spec(cursor: &mut Cursor, places: &mut Places) -> Result<Spec, Fault> {
+    fn next<'c, 'a>(cursor: &'c mut Cursor<'a>) -> Result<&'c mut Cursor<'a>, Fault> {
+        cursor.expect(",", "`,` and the next of the seven parts").map(|()| cursor)
+    }
+
+    let mut spec = Spec { name: "Protocol".into(), ..Spec::default() };
+    cursor.open("CILspec")?;
+    spec.symbols = cursor.part("symbols", placed(places, Part::Symbols, symbol))?;
+    spec.slots = next(cursor)?.part("slots", placed(places, Part::Slots, slot))?;
+    spec.axioms = next(cursor)?.part("axioms", placed(places, Part::Axioms, axiom))?;
+    let mut assumptions = next(cursor)?.part("assums", |tree| located(tree, &spec.slots, Part::Assumptions, places))?;
+    spec.rules = next(cursor)?.part("rules", placed(places, Part::Rules, rule))?;
+    let mut goals = next(cursor)?.part("goals", |tree| located(tree, &spec.slots, Part::Goals, places))?;
+    spec.environments = next(cursor)?.part("envs", placed(places, Part::Environments, environment))?;
+    if cursor.accept(",") {
+        notes::read(cursor, &mut spec, [&mut assumptions, &mut goals], places)?;
+    } else {
+        infer_notes(&mut spec);
+    }
+    cursor.expect(")", "the `)` that ends the spec")?;
+    spec.assumptions = assumptions.into_iter().flatten().collect();
+    spec.goals = goals.into_iter().flatten().collect();
     Ok(spec)
 }
 
-fn spec(tree: &Tree, places: &mut Places) -> Result<Spec, Fault> {
-    let parts = tree.items("CILspec")?;
-    // A newer format may have other parts, so the version is judged before them.
-    let notes = parts.iter().find(|part| part.parts().0 == "notes");
-    notes.map(notes::check_version).transpose()?;
-    let Some([symbols, slots, axioms, assums, rules, goals, envs]) = parts.first_chunk() else {
-        return Err(tree.fault("`CILspec` needs the parts symbols, slots, axioms, assums, rules, goals and envs"));
-    };
-    if let Some(extra) = parts.get(7 + usize::from(notes.is_some())) {
-        return Err(extra.unexpected("at most one `notes(..)` after `envs(..)`"));
+/// Reads as `read` does, and notes the place.
+fn placed<T>(
+    places: &mut Places,
+    part: Part,
+    read: fn(&Tree) -> Result<T, Fault>,
+) -> impl FnMut(&Tree) -> Result<T, Fault> {
+    move |tree| {
+        places.push((part, tree.at));
+        read(tree)
     }
+}
 
-    let mut spec = Spec {
-        symbols: symbols.list("symbols", symbol)?,
-        slots: slots.list("slots", slot)?,
-        axioms: axioms.list("axioms", |law| Ok(Axiom { law: Law::from_tree(law)?, source: None }))?,
-        rules: rules.list("rules", rule)?,
-        environments: envs.list("envs", environment)?,
-        ..Spec::default()
-    };
-    let lists = [symbols, slots, axioms, rules, envs];
-    for (part, list) in [Part::Symbols, Part::Slots, Part::Axioms, Part::Rules, Part::Environments].iter().zip(lists) {
-        places.extend(list.parts().1.iter().map(|entry| (*part, entry.at)));
-    }
-    let mut assumptions = assums.list("assums", |tree| located(tree, &spec.slots))?;
-    let mut checked = goals.list("goals", |tree| located(tree, &spec.slots))?;
-    for (part, list, entries) in [(Part::Assumptions, assums, &assumptions), (Part::Goals, goals, &checked)] {
-        for (tree, roles) in list.parts().1.iter().zip(entries) {
-            places.extend(roles.iter().map(|_| (part, tree.at)));
-        }
-    }
-
-    match notes {
-        Some(notes) => notes::read(notes, &mut spec, [&mut assumptions, &mut checked], places)?,
-        None => infer_notes(&mut spec),
-    }
-    spec.assumptions = assumptions.into_iter().flatten().collect();
-    spec.goals = checked.into_iter().flatten().collect();
-    Ok(spec)
+fn axiom(tree: &Tree) -> Result<Axiom, Fault> {
+    Ok(Axiom { law: Law::from_tree(tree)?, source: None })
 }
 
 fn symbol(tree: &Tree) -> Result<Symbol, Fault> {
@@ -125,7 +131,7 @@ fn message(tree: &Tree) -> Result<Message, Fault> {
 
 /// The entries that one `loc` stands for. SRI's lists the states of every role in one, where the model has an entry for
 /// each role that the assertion concerns. Without nodes the role is left for the notes to give.
-fn located(tree: &Tree, slots: &[Slot]) -> Result<Vec<Located>, Fault> {
+fn located(tree: &Tree, slots: &[Slot], part: Part, places: &mut Places) -> Result<Vec<Located>, Fault> {
     let [nodes, claim] = tree.record("loc(nodes(..),assertion)")?;
     let (assertion, losses) = if claim.parts().0 == "despite" {
         let [assertion, losses] = claim.record("despite(assertion,losses(..))")?;
@@ -149,6 +155,7 @@ fn located(tree: &Tree, slots: &[Slot]) -> Result<Vec<Located>, Fault> {
     } else if entries.len() > 1 {
         entries.retain(|entry| concerns(entry, slots));
     }
+    places.extend(entries.iter().map(|_| (part, tree.at)));
     if entries.is_empty() { Err(tree.fault("this concerns none of the roles of its nodes")) } else { Ok(entries) }
 }
 
@@ -201,8 +208,9 @@ fn agent(tree: &Tree) -> Result<Agent, Fault> {
 /// Without notes, the first `Pspec` constant names the protocol, a state that no rule leaves is final, and a protocol
 /// variable has the properties of its type as well as those that it lists.
 fn infer_notes(spec: &mut Spec) {
-    let protocol = spec.symbols.iter().find(|symbol| symbol.status == Status::Op && symbol.ty == "Pspec");
-    spec.name = protocol.map_or("Protocol".into(), |symbol| symbol.name.clone());
+    if let Some(protocol) = spec.symbols.iter().find(|symbol| symbol.status == Status::Op && symbol.ty == "Pspec") {
+        spec.name = protocol.name.clone();
+    }
 
     let node = |state: &State| Node { role: state.role.clone(), label: state.label };
     let mut settled: FxHashSet<Node> = spec.rules.iter().filter_map(|rule| rule.from.as_ref()).map(node).collect();

@@ -33,27 +33,29 @@ pub struct Fault {
     pub message: String,
 }
 
-/// Every tree of a file.
-pub fn parse_file(text: &str) -> Result<Vec<Tree<'_>>, Fault> {
-    parse(Rule::file, text)
+/// The tree that begins at this offset, and the offset of its end. The text has passed [`check_nesting`].
+pub fn parse_entry(text: &str, at: usize) -> Result<(Tree<'_>, usize), Fault> {
+    parse(Rule::entry, text, at)
 }
 
 /// The one tree that a string of JSON or YAML holds.
 pub fn parse_fragment(text: &str) -> Result<Tree<'_>, Fault> {
-    if !text.is_empty() && text.bytes().all(is_word_byte) {
+    if !text.is_empty() && word(text) == text {
         return Ok(Tree { at: 0, head: text, args: None });
     }
-    Ok(parse(Rule::fragment, text)?.remove(0))
+    check_nesting(text)?;
+    Ok(parse(Rule::fragment, text, 0)?.0)
 }
 
-fn parse(rule: Rule, text: &str) -> Result<Vec<Tree<'_>>, Fault> {
-    check_nesting(text)?;
-    let pairs = Grammar::parse(rule, text).map_err(|error| syntax_fault(&error, text))?;
-    Ok(pairs.flat_map(Pair::into_inner).filter(|pair| pair.as_rule() == Rule::tree).map(build).collect())
+fn parse(rule: Rule, text: &str, start: usize) -> Result<(Tree<'_>, usize), Fault> {
+    let pairs = Grammar::parse(rule, &text[start..]).map_err(|error| syntax_fault(&error, text, start))?;
+    let tree = pairs.flat_map(Pair::into_inner).next().expect("both rules begin with a tree");
+    let end = start + tree.as_span().end();
+    Ok((build(tree, start), end))
 }
 
 /// Bounds the recursion of the parser, and of all that follows it, by counting brackets outside strings.
-fn check_nesting(text: &str) -> Result<(), Fault> {
+pub fn check_nesting(text: &str) -> Result<(), Fault> {
     let (mut depth, mut at) = (0_usize, 0);
     while let Some(byte) = text.as_bytes().get(at) {
         match byte {
@@ -84,24 +86,25 @@ fn string_length(text: &str) -> Option<usize> {
     text.bytes().skip(1).position(closes).map(|inside| inside + 2)
 }
 
-fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+/// The word that `text` begins with, which may be empty.
+pub fn word(text: &str) -> &str {
+    &text[..text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count()]
 }
 
-fn build(pair: Pair<'_, Rule>) -> Tree<'_> {
-    let (at, text) = (pair.as_span().start(), pair.as_str());
-    let end = if text.starts_with('"') { string_length(text) } else { text.bytes().position(|b| !is_word_byte(b)) };
-    let head = &text[..end.unwrap_or(text.len())];
+fn build(pair: Pair<'_, Rule>, start: usize) -> Tree<'_> {
+    let (at, text) = (start + pair.as_span().start(), pair.as_str());
+    let head = if text.starts_with('"') { &text[..string_length(text).unwrap_or(text.len())] } else { word(text) };
     let args = (head.len() < text.len()).then(|| pair.into_inner()).and_then(|inner| {
         // The last pair is the closing bracket.
         let count = inner.len().checked_sub(1)?;
-        Some(inner.take(count).map(build).collect())
+        Some(inner.take(count).map(|arg| build(arg, start)).collect())
     });
     Tree { at, head, args }
 }
 
-fn syntax_fault(error: &pest::error::Error<Rule>, text: &str) -> Fault {
-    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+fn syntax_fault(error: &pest::error::Error<Rule>, text: &str, start: usize) -> Fault {
+    let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
+    let at = start + offset;
     let expected = match &error.variant {
         ErrorVariant::CustomError { message } => return Fault { at, message: message.clone() },
         ErrorVariant::ParsingError { positives, .. } => {
@@ -113,8 +116,18 @@ fn syntax_fault(error: &pest::error::Error<Rule>, text: &str) -> Fault {
             }
         }
     };
-    let found = text[at..].chars().next().map_or("the end of the text".into(), crate::form::describe);
-    Fault { at, message: format!("expected {expected}, but found {found}") }
+    Fault::syntax(text, at, expected)
+}
+
+impl Fault {
+    pub fn syntax(text: &str, at: usize, expected: &str) -> Fault {
+        let found = match (word(&text[at..]), text[at..].chars().next()) {
+            (_, None) => "the end of the text".into(),
+            ("", Some(c)) => crate::form::describe(c),
+            (word, _) => format!("`{word:.60}`"),
+        };
+        Fault { at, message: format!("expected {expected}, but found {found}") }
+    }
 }
 
 impl<'a> Tree<'a> {
