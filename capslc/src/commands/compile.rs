@@ -31,6 +31,10 @@ enum Emit {
     Json,
     /// CIL as YAML
     Yaml,
+    /// A model for Maude
+    Maude,
+    /// A model for Maude-NPA
+    Npa,
     /// A model for ProVerif
     Proverif,
     /// A model for Scyther
@@ -51,6 +55,8 @@ impl Emit {
             Emit::Cil => Form::Text,
             Emit::Json => Form::Json,
             Emit::Yaml => Form::Yaml,
+            Emit::Maude => return export(cil_maude::export, specs),
+            Emit::Npa => return export(cil_npa::export, specs),
             Emit::Proverif => return export(cil_proverif::export, specs),
             Emit::Scyther => return export(cil_scyther::export, specs),
         };
