@@ -156,7 +156,7 @@ impl Plain<'_> {
 }
 
 /// Does the algebra already have this law? A file may spell out a typespec of the prelude.
-fn follows(algebra: &Algebra, law: &Law) -> bool {
+pub fn follows(algebra: &Algebra, law: &Law) -> bool {
     let same = |a: &Term, b: &Term| algebra.normalize(a).is_ok_and(|a| algebra.normalize(b) == Ok(a));
     let undone = |cipher: &str, key: &Term, term: &Term| Term::apply(cipher, [key.clone(), term.clone()]);
     match law {

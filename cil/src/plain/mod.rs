@@ -18,7 +18,7 @@ mod tests;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use goals::first_holding;
-pub use laws::Regrouping;
+pub use laws::{Regrouping, follows};
 
 use crate::algebra::Algebra;
 use crate::export::ExportError;

@@ -1,1 +1,32 @@
-//! Exports CIL protocols to PVS.
+//! Exports CIL protocols to PVS, by Paulson's inductive method.
+//!
+//! Messages form a free datatype, and a protocol is the least set of traces that is closed under the steps of its
+//! roles and of the attacker. The export goes in three stages:
+//!
+//! 1. `model` restates the protocol over that datatype, and refuses what a free algebra would get wrong.
+//! 2. `proof` finds an invariant that bounds what the attacker knows, and a run in which the roles finish. It carries
+//!    out each proof itself, so a formula gets a script only if the script will succeed.
+//! 3. `text` writes the theory and the scripts.
+//!
+//! Nothing in `proof` is trusted: PVS checks every step, from definitions alone.
+
+mod model;
+mod names;
+mod proof;
+mod text;
+
+use cil::Spec;
+use cil::export::{Export, ExportError};
+use cil::roles::Roles;
+
+/// One PVS theory for the open scenario of the protocol, with ProofLite scripts.
+pub fn export(spec: &Spec) -> Result<Export, ExportError> {
+    let roles = Roles::new(spec)?;
+    let mut names = names::Names::new(text::vocabulary());
+    let model = model::Model::new(spec, &roles, &mut names)?;
+    Ok(text::theory(&model, &mut names))
+}
+
+fn unsupported<T>(construct: impl Into<String>) -> Result<T, ExportError> {
+    Err(ExportError::Unsupported { target: "PVS", construct: construct.into() })
+}

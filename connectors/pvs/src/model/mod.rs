@@ -1,0 +1,71 @@
+//! The open scenario of a protocol, restated over a free datatype of messages.
+
+mod condition;
+mod goals;
+mod laws;
+pub mod messages;
+mod runs;
+mod translate;
+
+use cil::export::ExportError;
+use cil::prelude::{SERVER, SSK};
+use cil::roles::Roles;
+use cil::theory::Theory;
+use cil::{Spec, Status};
+
+pub use condition::Condition;
+pub use goals::{Case, Claim, Goal};
+use messages::Messages;
+pub use runs::{RUN, Run, Transition};
+use translate::Translator;
+
+use crate::names::Names;
+use crate::unsupported;
+
+/// The most steps of all roles together. A state lists all that its run holds, so the text grows with the square.
+const MAX_STEPS: usize = 1000;
+
+pub struct Model<'a> {
+    pub spec: &'a Spec,
+    pub messages: Messages<'a>,
+    pub runs: Vec<Run<'a>>,
+    pub goals: Vec<Goal>,
+    /// `ssk` gives each server every client's key, so none is exposed.
+    pub honest_servers: bool,
+    pub warnings: Vec<String>,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(spec: &'a Spec, roles: &'a Roles, names: &mut Names) -> Result<Model<'a>, ExportError> {
+        if roles.roles.iter().map(|role| role.steps.len()).sum::<usize>() > MAX_STEPS {
+            return unsupported(format!("roles with more than {MAX_STEPS} steps in all"));
+        }
+        let theory = Theory::new(spec, roles);
+        let honest_servers = theory.is_written(SSK);
+        // The designer's names come first, so that it is the export's own that give way.
+        for symbol in spec.symbols.iter().filter(|symbol| symbol.status != Status::Var && theory.has(&symbol.name)) {
+            names.symbol(&symbol.name);
+        }
+        let mut translator = Translator::new(spec, roles, theory, names);
+        let runs = roles.roles.iter().map(|role| translator.run(role)).collect::<Result<Vec<_>, _>>()?;
+
+        let (mut goals, mut warnings) = (Vec::new(), Vec::new());
+        for goal in &spec.goals {
+            let Some(run) = runs.iter().position(|run| run.role.name == goal.role) else { continue };
+            match translator.goal(goal, &runs, run, honest_servers) {
+                Ok(goal) => goals.push(goal),
+                Err(error) => warnings.push(format!("{} is left out: {error}", goal.title(runs[run].role))),
+            }
+        }
+        translator.add_laws()?;
+        let messages = translator.messages;
+        let mut exposed = messages.principals.iter().filter(|principal| principal.exposed);
+        if let Some(server) = exposed.find(|agent| honest_servers && messages.signature.is_subtype(&agent.ty, SERVER)) {
+            return unsupported(format!("{}, an exposed server that has every client's key", server.name));
+        }
+        warnings.extend(spec.environments.iter().map(|environment| {
+            format!("environment {} is left out: the PVS theory is about the open scenario", environment.name)
+        }));
+        Ok(Model { spec, messages, runs, goals, honest_servers, warnings })
+    }
+}

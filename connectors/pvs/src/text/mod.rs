@@ -1,0 +1,70 @@
+//! The text of the theory. What is the same for every protocol is in the folder `fixed`.
+
+mod declarations;
+mod goals;
+mod invariant;
+mod possibility;
+mod rules;
+mod script;
+mod writer;
+
+use cil::export::Export;
+use cil::names::one_line;
+
+use crate::model::Model;
+use crate::names::Names;
+use crate::proof::Invariant;
+use writer::Writer;
+
+const PREFACE: &str = include_str!("fixed/preface.pvs");
+const MESSAGES: &str = include_str!("fixed/messages.pvs");
+const TRACES: &str = include_str!("fixed/traces.pvs");
+const CLOSURE: &str = include_str!("fixed/closure.pvs");
+const LOSSES: &str = include_str!("fixed/losses.pvs");
+const INVARIANT: &str = include_str!("fixed/invariant.pvs");
+const INDUCTION: &str = include_str!("fixed/induction.pvs");
+
+/// The names that the fixed text does not show: those in generated parts and in scripts.
+const OTHER_NAMES: &str = "Agent Pair invKey a1 x1 x2 sort user serial lost kind kind_of rank type_of player serves \
+    safe_built safe_opened step_keeps parts_weak_induction synth_weak_induction analz_weak_induction \
+    traces_weak_induction subset_reflexive subset_transitive subset_antisymmetric subset_fullset member";
+
+/// The names that the theory needs for itself.
+pub fn vocabulary() -> impl Iterator<Item = &'static str> {
+    let lines = [MESSAGES, TRACES, CLOSURE, LOSSES, INVARIANT, INDUCTION, OTHER_NAMES].into_iter().flat_map(str::lines);
+    let code = lines.filter(|line| !line.trim_start().starts_with('%'));
+    code.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'))
+}
+
+pub fn theory(model: &Model, names: &mut Names) -> Export {
+    let invariant = Invariant::find(model).ok();
+    let name = names.fresh(&format!("{}_protocol", model.spec.name));
+    let mut writer = Writer::new(model, names);
+    writer.text = format!("% The protocol {}, exported from CIL.\n%\n{PREFACE}", one_line(&model.spec.name));
+    for warning in &model.warnings {
+        writer.text += &format!("%\n% {}\n", one_line(warning));
+    }
+    writer.text += &format!("\n{name}: THEORY\nBEGIN\n");
+
+    writer.section("Agents and messages");
+    writer.declarations();
+    writer.section("The message theory");
+    writer.fixed(MESSAGES);
+    writer.section("The protocol");
+    writer.states();
+    writer.fixed(TRACES);
+    writer.rules();
+    writer.fixed(CLOSURE);
+    writer.losses();
+    writer.section("Possibility");
+    writer.rewrites();
+    writer.possibility();
+    let lemmas = invariant.as_ref().and_then(|invariant| writer.invariant(invariant));
+    writer.section("Regularity: long-term secrets stay with their owners");
+    writer.regularity(lemmas.as_ref());
+    writer.section("The goals");
+    for goal in &model.goals {
+        writer.goal(goal, lemmas.as_ref());
+    }
+    Export { text: format!("{}\nEND {name}\n", writer.text), warnings: model.warnings.clone() }
+}
