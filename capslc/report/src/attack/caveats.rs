@@ -1,10 +1,11 @@
 //! What an attack depends on that a designer may not have meant to allow, and how to rule it out.
 
-use cil::trace::{How, ValueKind, Violation};
-use cil::{Name, Term};
+use cil::algebra::Algebra;
+use cil::trace::{Event, How, ValueKind, Violation};
+use cil::{Name, Rule, Statement, Term, prelude};
 
 use super::cast::Cast;
-use super::method::parts;
+use super::method::{is_cipher, parts};
 use crate::prose::{agree, distinct, list};
 
 pub fn caveats(cast: &Cast, violation: &Violation) -> Vec<String> {
@@ -13,13 +14,8 @@ pub fn caveats(cast: &Cast, violation: &Violation) -> Vec<String> {
     let is_open = cast.execution.trace.environment.is_none();
     caveats.extend(double_roles(cast, is_open));
     caveats.extend(guesses(cast, violation));
-    if cast.execution.effects.iter().any(|effect| effect.cancelled) {
-        caveats.push(
-            "The attack needs a cipher to cancel, as raw RSA or a raw block cipher does: one key undoes the other, \
-             whichever is applied first. Hashing or tagging a value before it is signed or encrypted prevents that."
-                .to_owned(),
-        );
-    }
+    caveats.extend(cancellation(cast));
+    caveats.extend(type_confusion(cast));
     if is_open {
         caveats.extend(exposed_servers(cast));
     }
@@ -62,6 +58,43 @@ fn guesses(cast: &Cast, violation: &Violation) -> Option<String> {
     }));
     let advice = agree(&variables, "If it is unpredictable, declare it", "If they are unpredictable, declare them");
     (!variables.is_empty()).then(|| format!("The attack needs to guess {}. {advice} CRYPTO.", list(&variables)))
+}
+
+/// A rule that decrypts, or checks a signature, by applying a key is meant to cancel.
+fn cancellation(cast: &Cast) -> Option<String> {
+    let is_meant = |rule: &Rule| {
+        let mut tested = rule.tests.iter().flat_map(Statement::terms).flat_map(Term::subterms);
+        let mut kept = rule.to.terms.iter().flat_map(Term::subterms);
+        tested.any(is_cipher) || kept.any(|term| term.head == prelude::SD)
+    };
+    let mut events = cast.execution.trace.events.iter().zip(&cast.execution.effects);
+    let run = events.find_map(|(event, effect)| match event {
+        Event::Fire { run, rule, .. } if effect.cancelled && !is_meant(&cast.protocol.spec.rules[*rule]) => Some(*run),
+        _ => None,
+    })?;
+    Some(format!(
+        "The attack needs a cipher to cancel in run {}: as with raw RSA or a raw block cipher, applying a key undoes \
+         its inverse, so signing can decrypt.",
+        cast.number(run),
+    ))
+}
+
+fn type_confusion(cast: &Cast) -> Option<String> {
+    let (protocol, trace) = (cast.protocol, &cast.execution.trace);
+    if !trace.untyped {
+        return None;
+    }
+    let mut algebra = Algebra::new(&protocol.spec.symbols, []);
+    trace.values.iter().for_each(|value| algebra.declare(value.name.clone(), value.ty.clone()));
+    protocol.roles.families.iter().for_each(|family| algebra.declare(family.name.clone(), family.ty.clone()));
+    let confusion = |run: usize, (variable, value): &(Name, Term)| {
+        let ty = &protocol.signature.get(variable).filter(|symbol| !algebra.fits(value, &symbol.ty))?.ty;
+        let (value, ty, variable) = (cast.show(value), protocol.name(ty), protocol.name(variable));
+        Some(format!("run {} takes {value} for the {ty} {variable}", cast.number(run)))
+    };
+    let held = cast.order.iter().flat_map(|&run| cast.view(run).map(move |held| (run, held)));
+    let confusions: Vec<String> = held.filter_map(|(run, held)| confusion(run, held)).collect();
+    (!confusions.is_empty()).then(|| format!("The attack confuses types: {}.", list(&confusions)))
 }
 
 fn exposed_servers(cast: &Cast) -> Vec<String> {

@@ -117,7 +117,7 @@ impl<'m, 'a> Method<'m, 'a> {
     }
 }
 
-fn is_cipher(term: &Term) -> bool {
+pub fn is_cipher(term: &Term) -> bool {
     [prelude::PED, prelude::SE, prelude::SD].contains(&term.head.as_str())
 }
 

@@ -7,7 +7,7 @@ use cil::trace::{Effect, Event, Recipe};
 use cil::{Arrow, Message, Name, Term, prelude};
 
 use super::cast::Cast;
-use super::method::Method;
+use super::method::{Method, is_cipher};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -216,9 +216,7 @@ impl<'c, 'a> Script<'c, 'a> {
 
     /// Ciphertexts and lists are left out, as the steps themselves show them.
     fn note_learned(&mut self, effect: &Effect) {
-        let is_wrapping = |term: &Term| {
-            [prelude::CAT, prelude::CON, prelude::PED, prelude::SE, prelude::SD].contains(&term.head.as_str())
-        };
+        let is_wrapping = |term: &Term| is_cipher(term) || term.head == prelude::CAT || term.head == prelude::CON;
         let values = effect.learned.iter().filter(|term| !is_wrapping(term));
         if let Some(step) = self.steps.last_mut() {
             step.learned.extend(values.map(|term| self.cast.show(term)));
