@@ -38,12 +38,18 @@ fn names(specs: &[Spec]) -> String {
     specs.iter().map(|spec| spec.name.as_str()).collect::<Vec<_>>().join(", ")
 }
 
-/// The other tool's file for the one spec. The connector's warnings go to standard error.
-pub fn export(connector: Connector, specs: &[Spec]) -> Result<String, Error> {
+/// The one spec that an export or a picture is made from.
+pub fn only(specs: &[Spec]) -> Result<&Spec, Error> {
     let [spec] = specs else {
         let all = names(specs);
         return Err(Error::new(format!("an export holds one protocol, but there are {all}; choose with --protocol")));
     };
+    Ok(spec)
+}
+
+/// The other tool's file for the one spec. The connector's warnings go to standard error.
+pub fn export(connector: Connector, specs: &[Spec]) -> Result<String, Error> {
+    let spec = only(specs)?;
     let Export { text, warnings } = connector(spec).map_err(|error| Error::new(format!("{}: {error}", spec.name)))?;
     warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}\n")));
     Ok(text)

@@ -2,7 +2,7 @@
 
 use cil::{Form, Spec};
 
-use crate::export::{Choice, export};
+use crate::export::{Choice, export, only};
 use crate::input::Inputs;
 use crate::output::Output;
 use crate::process::{Error, Status};
@@ -39,6 +39,14 @@ enum Emit {
     Proverif,
     /// A model for Scyther
     Scyther,
+    /// The messages as a chart in SVG
+    Svg,
+    /// The messages as a Mermaid diagram
+    Mermaid,
+    /// The messages as a TikZ picture
+    Latex,
+    /// Each role's states, for Graphviz
+    Dot,
 }
 
 impl Compile {
@@ -59,6 +67,10 @@ impl Emit {
             Emit::Npa => return export(cil_npa::export, specs),
             Emit::Proverif => return export(cil_proverif::export, specs),
             Emit::Scyther => return export(cil_scyther::export, specs),
+            Emit::Svg => return only(specs).map(capslc_report::svg),
+            Emit::Mermaid => return only(specs).map(capslc_report::mermaid),
+            Emit::Latex => return only(specs).map(capslc_report::latex),
+            Emit::Dot => return only(specs).map(capslc_report::dot),
         };
         let file = cil::write(specs, form);
         cil::form::check_size(file.len()).map_err(Error::new)?;
