@@ -33,6 +33,8 @@ enum Emit {
     Yaml,
     /// A model for Maude
     Maude,
+    /// A theory for PVS
+    Pvs,
     /// A model for Maude-NPA
     Npa,
     /// A model for ProVerif
@@ -64,6 +66,7 @@ impl Emit {
             Emit::Json => Form::Json,
             Emit::Yaml => Form::Yaml,
             Emit::Maude => return export(cil_maude::export, specs),
+            Emit::Pvs => return export(cil_pvs::export, specs),
             Emit::Npa => return export(cil_npa::export, specs),
             Emit::Proverif => return export(cil_proverif::export, specs),
             Emit::Scyther => return export(cil_scyther::export, specs),
