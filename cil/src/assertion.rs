@@ -127,7 +127,7 @@ impl Statement {
 }
 
 /// What `DESPITE` gives the attacker. An attack may use any of a goal's losses, or none.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Loss {
     /// This principal's secrets from the start, if no other principal of the checked run is the same one.

@@ -5,6 +5,7 @@ mod compile;
 pub mod completions;
 mod explain;
 mod fmt;
+pub mod verify;
 
 use crate::process::{Error, Status};
 
@@ -37,6 +38,7 @@ pub struct Cli {
 
 #[derive(Debug, clap::Subcommand)]
 enum Command {
+    Verify(verify::Verify),
     Check(check::Check),
     Fmt(fmt::Fmt),
     Explain(explain::Explain),
@@ -47,6 +49,7 @@ impl Cli {
     pub fn run(self) -> Result<Status, Error> {
         match self.command {
             None => self.compile.run(),
+            Some(Command::Verify(verify)) => verify.run(),
             Some(Command::Check(check)) => check.run(),
             Some(Command::Fmt(fmt)) => fmt.run(),
             Some(Command::Explain(explain)) => explain.run(),

@@ -50,7 +50,7 @@ pub enum Scenarios {
 #[derive(Debug, Default)]
 pub struct Monitor {
     /// Set this to make the search return what it has settled.
-    pub stop: AtomicBool,
+    pub stop: Arc<AtomicBool>,
     pub settled: AtomicUsize,
     pub total: AtomicUsize,
 }

@@ -1,0 +1,130 @@
+//! Goals that a term lies inside another whose shape was not known ahead of the search.
+//!
+//! The chain waits while it stands on a variable. If that stays unbound, the attacker chose its value, and learns
+//! nothing from getting it back.
+
+use super::Search;
+use super::choose::{Case, Urgency};
+use super::order::Moment;
+use super::pattern::{Origin, Task};
+use super::sums::Sum;
+use crate::terms::{Head, Kind, Term};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Chain {
+    pub from: Term,
+    /// The moment at which the attacker gets `from` this way.
+    pub since: Moment,
+    pub origin: Origin,
+    /// Must it take at least one more step?
+    pub strict: bool,
+    pub target: Target,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Target {
+    Term(Term),
+    /// A sum that cancels this summand of another.
+    Summand(Term, Sum),
+}
+
+impl<'m> Search<'m, '_> {
+    pub(super) fn chain_cases(&mut self, chain: Chain, _: Moment) -> Urgency {
+        let from = self.store.follow(chain.from);
+        let head = self.store.head(from);
+        let (Target::Term(sought) | Target::Summand(sought, _)) = chain.target;
+        if self.model.always_known_in(self.store, from) {
+            return Urgency::Now;
+        }
+        let ends = !chain.strict && !head.is_pair() && head != Head::XOR && matches!(chain.target, Target::Term(_));
+        match head.kind() {
+            Kind::Var if self.is_chosen_by(from, chain.since) => return Urgency::Now,
+            Kind::Var if chain.strict => return Urgency::Blocked,
+            Kind::Var => self.cases.push(Case::Pick(0)),
+            Kind::Xor => {
+                let summands = self.unknown_summands(from, chain.since);
+                if summands.iter().any(|&summand| self.store.is_bits_variable(summand)) {
+                    return Urgency::Blocked;
+                }
+                for (index, &summand) in summands.iter().enumerate() {
+                    self.cases.extend(self.may_hold(summand, sought).then_some(Case::Pick(index)));
+                    if let Target::Summand(_, sum) = chain.target
+                        && !self.is_used(from, sum)
+                        && self.store.unifiable(summand, sought)
+                    {
+                        self.cases.push(Case::Cancel(index));
+                    }
+                }
+            }
+            _ if head.is_pair() => {
+                for (index, item) in self.store.leaves(from, Head::is_pair).into_iter().enumerate() {
+                    self.cases.extend(self.may_hold(item, sought).then_some(Case::Pick(index)));
+                }
+            }
+            _ => {
+                for (index, destructor) in self.model.destructors.iter().enumerate() {
+                    if self.store.head(destructor.whole) == head && self.store.unifiable(destructor.whole, from) {
+                        self.cases.push(Case::Open(index));
+                    }
+                }
+            }
+        }
+        if ends && self.store.unifiable(from, sought) {
+            self.cases.push(Case::Plain);
+        }
+        Urgency::Now
+    }
+
+    /// Might the sought term be this one, or lie inside it?
+    fn may_hold(&self, term: Term, sought: Term) -> bool {
+        let store = &*self.store;
+        !self.model.always_known_in(store, term)
+            && (matches!(store.kind(term), Kind::Var | Kind::Xor)
+                || store.compatible(term, sought)
+                || store.head(term).is_pair()
+                || self.model.destructors.iter().any(|destructor| destructor.may_open(store, term)))
+    }
+
+    pub(super) fn follow_chain(&mut self, chain: Chain, before: Moment, case: Case<'m>) -> bool {
+        let from = self.store.follow(chain.from);
+        let (Target::Term(sought) | Target::Summand(sought, _)) = chain.target;
+        let next = match (self.store.kind(from), case, chain.target) {
+            (_, Case::Plain, _) => return self.store.unify(from, sought),
+            (Kind::Var, ..) => Chain { strict: true, ..chain },
+            (Kind::Xor, Case::Cancel(index), Target::Summand(_, sum)) => {
+                let summand = self.unknown_summands(from, chain.since)[index];
+                let rest = self.with(sum, from);
+                return self.store.unify(summand, sought) && self.pattern.add(Task::Sum(rest), before);
+            }
+            (Kind::Xor, Case::Pick(index), _) => {
+                let summand = self.unknown_summands(from, chain.since)[index];
+                let (rest, since) =
+                    (self.with(Sum { sum: summand, used: None }, from), self.pattern.order.moment_before(before));
+                if !self.pattern.order.precede(chain.since, since) {
+                    return false;
+                }
+                self.pattern.add(Task::Sum(rest), since);
+                Chain { from: summand, since, origin: Origin::Summed, strict: false, ..chain }
+            }
+            (_, Case::Pick(index), _) => {
+                Chain { from: self.store.leaves(from, Head::is_pair)[index], strict: false, ..chain }
+            }
+            (_, Case::Open(index), _) => {
+                let destructor = &self.model.destructors[index];
+                let (shift, since) = (self.store.copy(destructor.block), self.pattern.order.moment_before(before));
+                let opened = self.learn(from, chain.origin).is_some_and(|whole| {
+                    self.pattern.order.precede(chain.since, whole) && self.pattern.order.precede(whole, since)
+                });
+                if !(opened
+                    && self.store.unify(destructor.whole + shift, from)
+                    && self.meet(&destructor.demands, shift, since))
+                {
+                    return false;
+                }
+                Chain { from: destructor.part + shift, since, strict: false, ..chain }
+            }
+            _ => return false,
+        };
+        self.pattern.add(Task::Chain(next), before)
+    }
+}

@@ -1,0 +1,203 @@
+//! The cases of each goal, and the choice of the goal to split next.
+//!
+//! Any choice is complete. A good one finds a goal that cannot be met before splitting those that can, so the search
+//! takes the goal with the fewest cases, and leaves for last those that the attacker could meet as they stand.
+
+use super::Search;
+use super::order::Moment;
+use super::pattern::{Constraint, Goal, Task};
+use crate::model::{Eval, Source};
+use crate::terms::{Approximation, Term};
+
+/// The most rewrites in a row whose variants are listed.
+const MAX_REWRITE_DEPTH: u8 = 6;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Case<'m> {
+    /// The goal needs no choice.
+    Plain,
+    /// The same term is known from this moment.
+    Known(Moment),
+    Source(&'m Source, Actor),
+    /// The attacker applies the function to its arguments. For `kas` it may use the other secret.
+    Build {
+        swapped: bool,
+    },
+    /// The attacker applies the exponents in this set, and `hidden` more that lie in a variable.
+    Raise {
+        exponents: u32,
+        hidden: u8,
+    },
+    /// The owner at this position is exposed.
+    Exposed(usize),
+    /// The owner at this position is the one that the claim's run holds by this step, and loses by `loss`.
+    Lost {
+        position: usize,
+        loss: usize,
+        step: usize,
+    },
+    /// The part, summand, rule or list of conditions with this index.
+    Pick(usize),
+    /// The destructor with this index applies.
+    Open(usize),
+    /// This summand cancels.
+    Cancel(usize),
+    /// The goal's moment comes after this one, or before it.
+    Order {
+        other: Moment,
+        after: bool,
+    },
+    /// The actor finishes at this step.
+    Finish(Actor, usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Actor {
+    Run(usize),
+    /// A new run, which in an environment is this agent.
+    New(Option<usize>),
+}
+
+/// How soon a goal should be split, if it has several cases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Urgency {
+    Now,
+    Normal,
+    /// It can be met as it stands.
+    Easy,
+    /// It is best left until its variables are bound.
+    Late,
+    /// It cannot be split until a variable is bound.
+    Blocked,
+}
+
+impl<'m> Search<'m, '_> {
+    /// Picks a goal and pushes its cases. `None` if no goal is left to split.
+    pub(super) fn choose(&mut self) -> Option<usize> {
+        let first = self.cases.len();
+        let mut best: Option<((Urgency, u32), usize)> = None;
+        for index in (0..self.pattern.agenda().len()).rev() {
+            let (goal, start) = (self.pattern.agenda()[index], self.cases.len());
+            let limit = best.map_or(Urgency::Late, |((urgency, _), _)| urgency);
+            let urgency = self.list_cases(goal, limit);
+            let is_new = |case: &&Case| matches!(case, Case::Source(_, Actor::New(_)) | Case::Finish(Actor::New(_), _));
+            let cases = &self.cases[start..];
+            let (all, new) = (cases.len() as u32, cases.iter().filter(is_new).count() as u32);
+            let is_forced = urgency <= limit && (all == 0 || all == 1 && new == 0);
+            let score = (urgency, self.weigh(goal, all, new));
+            if is_forced || urgency <= limit && best.is_none_or(|(best, _)| score <= best) {
+                self.cases.drain(first..start);
+                best = Some((score, index));
+                if is_forced {
+                    break;
+                }
+            } else {
+                self.cases.truncate(start);
+            }
+        }
+        best.map(|(_, index)| index)
+    }
+
+    fn weigh(&self, goal: Goal, all: u32, new: u32) -> u32 {
+        let w = crate::tune();
+        let secret =
+            matches!(goal.task, Task::Know { term, .. } if self.store.head(self.store.follow(term)).arity() == 0);
+        match self.query.strategy % 2 {
+            0 => w[0] * all + w[1] * new + w[2] * goal.generation + if secret { 0 } else { w[3] },
+            _ => w[4] * all + w[5] * new + w[6] * goal.generation + if secret { 0 } else { w[7] },
+        }
+    }
+
+    /// Pushes the cases of a goal, unless it is less urgent than `limit`.
+    fn list_cases(&mut self, goal: Goal<'m>, limit: Urgency) -> Urgency {
+        match goal.task {
+            Task::Know { term, received } => return self.know_cases(term, received, goal.before, limit),
+            Task::Chain(chain) => return self.chain_cases(chain, goal.before),
+            Task::Sum(sum) => return self.sum_cases(sum, goal.before),
+            Task::Own(application) => {
+                self.own_cases(application);
+                return Urgency::Easy;
+            }
+            Task::Eval { eval, .. } => return self.eval_cases(eval),
+            Task::Either(options, _) => self.cases.extend((0..options.len()).map(Case::Pick)),
+            Task::Finish(agent) => {
+                let role = self.model.agents[agent].role;
+                let run = self.pattern.runs.iter().position(|run| run.agent == Some(agent));
+                for (step, _) in self.model.roles.roles[role].steps.iter().enumerate().filter(|(_, step)| step.is_final)
+                {
+                    if run.is_none_or(|run| self.is_on_course(&self.pattern.runs[run], step)) {
+                        self.cases.push(Case::Finish(run.map_or(Actor::New(Some(agent)), Actor::Run), step));
+                    }
+                }
+                return Urgency::Now;
+            }
+        }
+        Urgency::Normal
+    }
+
+    pub(super) fn apply(&mut self, goal: Goal<'m>, case: Case<'m>) -> bool {
+        let before = goal.before;
+        match (goal.task, case) {
+            (Task::Know { term, .. }, _) => self.know(term, before, case),
+            (Task::Chain(chain), _) => self.follow_chain(chain, before, case),
+            (Task::Sum(sum), _) => self.add_up(sum, before, case),
+            (Task::Own(application), _) => self.own(application, before, case),
+            (Task::Eval { eval, depth }, Case::Pick(rule)) => self.rewrite(eval, rule, depth, before),
+            (Task::Eval { eval, .. }, _) => {
+                self.pattern.constrain(Constraint::Normal(eval.application))
+                    && self.store.unify(eval.value, eval.application)
+            }
+            (Task::Either(options, shift), Case::Pick(option)) => self.impose(&options[option], shift, before),
+            (Task::Finish(agent), Case::Finish(actor, step)) => {
+                let run = self.cast(actor, self.model.agents[agent].role);
+                run.is_some_and(|run| self.advance(run, step) && self.happens_before(run, step, before))
+            }
+            (Task::Either(..) | Task::Finish(_), _) => false,
+        }
+    }
+
+    pub(super) fn cast(&mut self, actor: Actor, template: usize) -> Option<usize> {
+        match actor {
+            Actor::Run(run) => Some(run),
+            Actor::New(agent) => self.start_run(template, agent),
+        }
+    }
+
+    pub(super) fn happens_before(&mut self, run: usize, step: usize, later: Moment) -> bool {
+        let moment = self.moment(run, step);
+        self.pattern.order.precede(moment, later)
+    }
+
+    /// Either no rule applies, or one does.
+    fn eval_cases(&mut self, Eval { value, application }: Eval) -> Urgency {
+        let stays = !self.model.is_reducible(self.store, application) && self.store.unifiable(value, application);
+        self.cases.extend(stays.then_some(Case::Plain));
+        for (index, rule) in self.model.rewrites.iter().enumerate() {
+            let applies = |store: &mut crate::terms::Store| {
+                store.unify(rule.left, application)
+                    && store.unify(rule.right, value)
+                    && store.any_solution(&mut |_| true)
+            };
+            let same_head = self.store.head(rule.left) == self.store.head(application);
+            if same_head && !self.store.equal(value, application) && self.store.trial(applies) {
+                self.cases.push(Case::Pick(index));
+            }
+        }
+        Urgency::Normal
+    }
+
+    fn rewrite(&mut self, eval: Eval, rule: usize, depth: u8, before: Moment) -> bool {
+        let rule = &self.model.rewrites[rule];
+        let shift = self.store.copy(rule.block);
+        if depth == MAX_REWRITE_DEPTH && !rule.evals.is_empty() {
+            self.store.approximate(Approximation::Rewriting);
+        } else {
+            for &inner in &rule.evals {
+                self.pattern.add(Task::Eval { eval: inner + shift, depth: depth + 1 }, before);
+            }
+        }
+        let normal = |term: &Term| Constraint::Normal(*term + shift);
+        self.pattern.constraints.extend(rule.inner.iter().map(normal));
+        self.store.unify(rule.left + shift, eval.application) && self.store.unify(rule.right + shift, eval.value)
+    }
+}

@@ -1,0 +1,115 @@
+//! The checks that kill a pattern without splitting a goal.
+
+use cil::Loss;
+
+use super::Search;
+use super::order::Moment;
+use super::pattern::{Constraint, Goal, Task};
+use crate::claim::Lemma;
+use crate::terms::{Kind, Term};
+
+/// With more facts than this, comparing all pairs at each step costs more than it saves.
+const MAX_COMPARED_FACTS: usize = 40;
+
+impl Search<'_, '_> {
+    pub(super) fn is_consistent(&mut self) -> bool {
+        let mut is_ordered = false;
+        for index in 0..self.pattern.constraints.len() {
+            let holds = match self.pattern.constraints[index] {
+                Constraint::Differ(a, b) => !self.store.equal(a, b),
+                Constraint::Normal(term) => !self.model.is_reducible(self.store, self.store.follow(term)),
+                Constraint::Lost(loss) => self.may_lose(&self.query.claim.losses[loss]),
+                Constraint::Less(..) => std::mem::replace(&mut is_ordered, true) || self.value_order().is_some(),
+                Constraint::Leaked(..) => true,
+            };
+            if !holds {
+                return false;
+            }
+        }
+        self.store.is_well_sorted() && self.facts_are_distinct() && self.principals_are_distinct()
+    }
+
+    /// A principal that is exposed from the start must not be another of the claim's principals too.
+    fn may_lose(&self, loss: &Loss) -> bool {
+        let (Loss::Exposed(lost), run) = (loss, &self.pattern.runs[0]) else { return true };
+        let principals = || self.model.templates[run.template].principals(run.step);
+        principals().filter(|(name, _)| name == lost).all(|&(_, term)| {
+            principals().all(|(name, other)| name == lost || !self.store.equal(term + run.shift, *other + run.shift))
+        })
+    }
+
+    /// Terms of two facts may have become equal since they were added.
+    fn facts_are_distinct(&mut self) -> bool {
+        let (facts, order) = (&self.pattern.facts, &mut self.pattern.order);
+        facts.len() > MAX_COMPARED_FACTS
+            || facts.iter().enumerate().all(|(i, a)| {
+                facts[..i].iter().filter(|b| self.store.equal(a.term, b.term)).all(|b| {
+                    !a.origin.excludes(b.origin)
+                        && !order.reaches(a.moment, b.moment)
+                        && !order.reaches(b.moment, a.moment)
+                })
+            })
+    }
+
+    /// The values that `<` compares, least first, if there is such an order that agrees with the numerals.
+    pub(super) fn value_order(&self) -> Option<Vec<Term>> {
+        let (mut values, mut edges) = (Vec::<Term>::new(), Vec::new());
+        let mut number = |term| {
+            values.iter().position(|&value| self.store.equal(value, term)).unwrap_or_else(|| {
+                values.push(self.store.value(term));
+                values.len() - 1
+            })
+        };
+        for constraint in &self.pattern.constraints {
+            if let &Constraint::Less(a, b) = constraint {
+                edges.push((number(a), number(b)));
+            }
+        }
+        let numeral = |index: usize| {
+            let name = match self.store.kind(values[index]) {
+                Kind::Xor if self.store.summands(values[index]).is_empty() => cil::prelude::ZERO,
+                Kind::Free => &self.model.symbols[self.store.head(values[index])].name,
+                _ => return None,
+            };
+            cil::Term::name(name).is_numeral().then_some((name.len(), name, index))
+        };
+        let mut numerals: Vec<_> = (0..values.len()).filter_map(numeral).collect();
+        numerals.sort_unstable();
+        edges.extend(numerals.windows(2).map(|pair| (pair[0].2, pair[1].2)));
+        let (mut sorted, mut left) = (Vec::new(), (0..values.len()).collect::<Vec<_>>());
+        while !left.is_empty() {
+            let least = left.remove(left.iter().position(|&value| edges.iter().all(|&(_, to)| to != value))?);
+            edges.retain(|&(from, _)| from != least);
+            sorted.push(values[least]);
+        }
+        Some(sorted)
+    }
+
+    /// Does a lemma say that the attacker cannot have the term by this moment?
+    pub(super) fn is_secret(&self, term: Term, before: Moment) -> bool {
+        let applies = |lemma: &Lemma, first_run: usize| {
+            let template = &self.model.templates[lemma.template];
+            self.pattern.runs[first_run..].iter().filter(|run| run.template == lemma.template).any(|run| {
+                let is_honest = |&principal: &Term| {
+                    self.store.sort(self.store.follow(principal + run.shift)).within(self.model.sorts.honest)
+                };
+                template.passes(run.step, lemma.step)
+                    && self.store.equal(lemma.secret + run.shift, term)
+                    && lemma.principals.iter().all(is_honest)
+            })
+        };
+        self.query.lemmas.iter().any(|lemma| applies(lemma, 0))
+            || before != self.plan.end && self.plan.hypotheses.iter().any(|lemma| applies(lemma, 1))
+    }
+
+    /// Do the Horn clauses show that the attacker cannot know all that the pattern asks of it, with `taken`?
+    pub(super) fn is_underivable(&mut self, taken: Goal) -> bool {
+        let Some(oracle) = &mut self.oracle else { return false };
+        let known = |goal: &Goal| if let Task::Know { term, .. } = goal.task { Some(term) } else { None };
+        let mut terms: Vec<Term> = self.pattern.agenda().iter().chain([&taken]).filter_map(known).collect();
+        terms.extend(self.pattern.facts.iter().map(|fact| fact.term));
+        let (derivable, steps) = oracle.may_derive(self.store, &terms, &self.plan.wanted);
+        self.budget.spend_many(u64::from(steps), 0);
+        !derivable
+    }
+}

@@ -1,0 +1,190 @@
+//! The backward search: from a broken claim to an execution that breaks it.
+//!
+//! A *pattern* is a set of runs with a partial order on their steps, and an agenda of goals that must still be met,
+//! such as "the attacker knows `t` before this step". It stands for every execution that contains an instance of it.
+//! Splitting a goal into cases keeps every such execution. A pattern with no goals left is an execution itself: the
+//! attacker makes up a value for each variable. If every branch dies, there is no attack with any number of runs.
+//!
+//! Fix an attack. Let the attacker derive each term as early as it can, and fix one such derivation for each term. A
+//! [`Fact`] is the moment of that derivation. The last step of it either builds the term, or takes it out of a term
+//! that was itself not built, and so on back to a message. These are the cases of a goal. The pruning rules are:
+//!
+//! 1. **Order.** The order has a cycle. No execution has one.
+//! 2. **Once.** Two facts have equal terms but different derivations, or one precedes the other. Each term has one.
+//! 3. **Stale.** A term is taken out of a part that the attacker had before, which the earliest derivation never does.
+//!    `model::sources` applies this to what a run saw in clear, and `model::flows` to what a variable can hold.
+//! 4. **Normal.** A term that was taken to be in normal form can be rewritten. Another variant covers that instance.
+//! 5. **Constraints.** A disequality or an order is false of every instance.
+//! 6. **Partner.** The pattern has the runs that the claim asks for. They precede the claim in every instance.
+//! 7. **Lemma.** The attacker must know a value that is proved secret. For the claim's own secret in another run this
+//!    is induction: if that is lost, the execution up to there is a shorter attack with no more runs.
+//! 8. **Played.** An exposed principal runs a role that the attacker can play itself (`model::simulate`). Leaving that
+//!    run out keeps the attack.
+//! 9. **Twin.** An agent is cast while an earlier one that differs only in name is idle. Swapping them keeps the attack.
+//! 10. **Underivable.** The Horn clauses, which over-approximate all executions, cannot derive what is to be known.
+//!
+//! A case that needs more runs than the bound is cut, and then the search proves nothing beyond the bound.
+
+mod chain;
+mod choose;
+mod constraints;
+mod knowledge;
+mod order;
+mod pattern;
+mod root;
+mod sums;
+mod witness;
+
+use cil::interpreter::ReplayError;
+use cil::trace::Trace;
+
+pub use root::Distinct;
+
+use crate::budget::Budget;
+use crate::claim::{Claim, Lemma};
+use crate::horn::{Oracle, Saturated};
+use crate::model::Model;
+use crate::terms::{Approximation, Store};
+use choose::Case;
+use pattern::Pattern;
+
+/// Decides whether a trace is what the search is for.
+pub type Judge<'j> = &'j mut dyn FnMut(Trace) -> Result<(), ReplayError>;
+
+/// What one pass of the search looks for.
+#[derive(Clone, Copy)]
+pub struct Query<'m> {
+    pub model: &'m Model<'m>,
+    pub claim: &'m Claim,
+    pub lemmas: &'m [Lemma],
+    pub clauses: Option<&'m Saturated>,
+    /// The most runs.
+    pub bound: usize,
+    /// A trace with no more runs than this ends the pass. After a larger one it goes on to look for a smaller.
+    pub enough: usize,
+    pub distinct: Distinct,
+    pub strategy: usize,
+}
+
+/// How a pass ended.
+#[derive(Debug, Default)]
+pub struct Pass {
+    /// The runs of the last trace that the judge accepted.
+    pub found: Option<usize>,
+    /// How far that trace keeps principals apart.
+    pub distinct: Distinct,
+    /// Did it cover all that it had to? If not, the budget ran out.
+    pub complete: bool,
+    /// Was a case left out for needing more runs?
+    pub cut: bool,
+    /// Was a case left out for applying the equations too often?
+    pub cut_short: bool,
+    /// Why a pattern that did not replay might still stand for an attack.
+    pub doubt: Option<Approximation>,
+    /// A trace that should have replayed and did not.
+    pub rejected: Option<ReplayError>,
+}
+
+struct Search<'m, 'j> {
+    query: Query<'m>,
+    model: &'m Model<'m>,
+    store: &'j mut Store,
+    pattern: Pattern<'m>,
+    plan: root::Plan,
+    oracle: Option<Oracle<'m>>,
+    /// The cases of the goals that are being split, outermost first.
+    cases: Vec<Case<'m>>,
+    budget: &'j mut Budget,
+    judge: Judge<'j>,
+    pass: Pass,
+}
+
+/// The pass is over.
+struct Stop;
+
+/// The store is a clone of the model's, and is left as it was.
+pub fn search(query: Query, store: &mut Store, budget: &mut Budget, judge: Judge) -> Pass {
+    let (model, plan) = (query.model, root::Plan::new(query));
+    let (mark, oracle) = (store.mark(), query.clauses.map(|clauses| Oracle::new(model, clauses)));
+    let (pattern, cases, pass) = Default::default();
+    let mut search = Search { query, model, store, pattern, plan, oracle, cases, budget, judge, pass };
+    let finished = search.roots().is_ok();
+    search.pass.complete = finished || search.pass.found.is_some_and(|runs| runs <= query.enough);
+    search.store.undo(mark);
+    search.pass
+}
+
+impl<'m> Search<'m, '_> {
+    /// Explores what the pattern becomes if `change` succeeds, and then restores it.
+    fn branch(&mut self, change: impl FnOnce(&mut Self) -> bool) -> Result<(), Stop> {
+        self.attempt(change, |search| stacker::maybe_grow(256 << 10, 4 << 20, || search.explore()))
+    }
+
+    fn attempt(
+        &mut self,
+        change: impl FnOnce(&mut Self) -> bool,
+        go_on: impl FnOnce(&mut Self) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let (terms, pattern) = (self.store.mark(), self.pattern.mark());
+        if change(self) {
+            go_on(self)?;
+        }
+        self.store.undo(terms);
+        self.pattern.undo(pattern);
+        Ok(())
+    }
+
+    fn explore(&mut self) -> Result<(), Stop> {
+        if !self.budget.spend(self.store.bytes() + self.pattern.bytes()) {
+            return Err(Stop);
+        } else if self.pattern.size() > self.query.bound {
+            return Ok(());
+        } else if let Some((equation, alternatives)) = self.store.next_equation() {
+            return (0..alternatives).try_for_each(|i| self.branch(|search| search.store.solve(equation, i)));
+        } else if !self.wake() || !self.is_consistent() || self.claim_holds() {
+            return Ok(());
+        }
+        let first = self.cases.len();
+        let Some(chosen) = self.choose() else { return self.finish() };
+        let goal = self.pattern.take(chosen);
+        let last = self.cases.len();
+        if last - first > 1 && self.is_underivable(goal) {
+            self.cases.truncate(first);
+            return Ok(());
+        }
+        for index in first..last {
+            let case = self.cases[index];
+            self.branch(|search| search.apply(goal, case))?;
+        }
+        self.cases.truncate(first);
+        Ok(())
+    }
+
+    /// Hands a pattern with no goals left to the judge.
+    fn finish(&mut self) -> Result<(), Stop> {
+        if let Some(variable) = self.uncast_principal() {
+            return self.model.principals.iter().try_for_each(|&head| {
+                self.branch(|search| {
+                    let principal = search.store.apply(head, &[]);
+                    search.store.unify(variable, principal)
+                })
+            });
+        }
+        if !self.store.settle_sorts() || !self.store.is_well_sorted() {
+            return Ok(());
+        }
+        let (trace, doubt) = self.witness();
+        match (self.judge)(trace) {
+            Ok(()) => {
+                let runs = self.pattern.size();
+                (self.pass.found, self.query.bound) = (Some(runs), runs - 1);
+                self.pass.distinct = self.distinctness();
+                return if runs <= self.query.enough { Err(Stop) } else { Ok(()) };
+            }
+            Err(_) if doubt.is_some() => self.pass.doubt = doubt,
+            Err(error) if error.is_undecided() || self.model.uncovered.is_some() => self.pass.cut_short = true,
+            Err(error) => self.pass.rejected = Some(error),
+        }
+        Ok(())
+    }
+}

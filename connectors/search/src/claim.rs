@@ -1,0 +1,118 @@
+//! Claims: the questions about one role's runs that a goal comes down to.
+
+use cil::roles::Role;
+use cil::{Assertion, Located, Loss, Name};
+
+use crate::model::Model;
+use crate::terms::Term;
+
+/// What a run with honest principals relies on when it gets to one of some steps.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Claim {
+    pub role: usize,
+    pub steps: Vec<usize>,
+    /// The principals taken to be honest beside the run's own. If empty, all that it holds.
+    pub trusted: Vec<Name>,
+    pub kind: ClaimKind,
+    pub losses: Vec<Loss>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ClaimKind {
+    /// That no run gets there. Its refutation shows that the steps can be reached.
+    Never,
+    Secret(Name),
+    Alive(Name),
+    /// That `count` runs which get there with the same `variables` have as many runs of `peer` that hold those too.
+    Partners {
+        peer: usize,
+        variables: Vec<Name>,
+        count: usize,
+    },
+    /// That a run of `peer` holds the same `variables`, and in `slot` names this run by one of its fresh values.
+    Tied {
+        peer: usize,
+        variables: Vec<Name>,
+        slot: Name,
+    },
+    /// That no two runs get there with the same values of these variables.
+    Unique(Vec<Name>),
+    /// That a finished run of any of the `others` with the same `keys` has the same `variables`.
+    Agree {
+        others: Vec<usize>,
+        keys: Vec<Name>,
+        variables: Vec<Name>,
+    },
+    /// The statement of the goal with this index.
+    Statement(usize),
+    Holds(Vec<Name>),
+}
+
+/// Once a run has passed `step`, the attacker does not know `secret` if all the `principals` are honest.
+#[derive(Clone, Debug)]
+pub struct Lemma {
+    pub template: usize,
+    pub step: usize,
+    pub secret: Term,
+    /// All that the goal would trust, on any way that the run may go on.
+    pub principals: Vec<Term>,
+}
+
+impl Claim {
+    /// The claim of a goal, leaving injectivity aside.
+    pub fn of(model: &Model, index: usize) -> Option<Claim> {
+        let goal = &model.spec.goals[index];
+        let mut claim = Claim::never(model, goal)?;
+        let role = &model.roles.roles[claim.role];
+        claim.losses = goal.losses.clone();
+        claim.kind = match (goal.assertion.core(), goal.correspondence(role)) {
+            (_, Some(wanted)) => {
+                let variables = wanted.variables.into_iter().cloned().collect();
+                ClaimKind::Partners { peer: model.role_played_by(wanted.peer)?, variables, count: 1 }
+            }
+            (Assertion::Secret { variable, .. }, _) => ClaimKind::Secret(variable.clone()),
+            (Assertion::Alive { peer, .. }, _) => ClaimKind::Alive(peer.clone()),
+            (Assertion::Agree { roles, variables, keys }, _) => ClaimKind::Agree {
+                others: roles.iter().skip(1).filter_map(|name| model.role_played_by(name)).collect(),
+                keys: roles.iter().chain(keys).cloned().collect(),
+                variables: variables.clone(),
+            },
+            (Assertion::Holds { variables, .. }, _) => ClaimKind::Holds(variables.clone()),
+            _ => ClaimKind::Statement(index),
+        };
+        Some(claim)
+    }
+
+    /// The claim that no run gets to where a goal applies.
+    pub fn never(model: &Model, goal: &Located) -> Option<Claim> {
+        let role = model.roles.roles.iter().position(|role| role.name == goal.role)?;
+        let trusted = match goal.assertion.core() {
+            Assertion::Secret { principals, .. } => principals.clone(),
+            _ => Vec::new(),
+        };
+        Some(Claim {
+            role,
+            steps: goal.arrivals(&model.roles.roles[role]),
+            trusted,
+            kind: ClaimKind::Never,
+            losses: Vec::new(),
+        })
+    }
+
+    pub fn trusts(&self, role: &Role, principal: &Name) -> bool {
+        self.trusted.is_empty() || self.trusted.contains(principal) || *principal == role.principal
+    }
+
+    /// What the claim gives the other searches once it is proved.
+    pub fn lemmas(&self, model: &Model) -> Vec<Lemma> {
+        let ClaimKind::Secret(variable) = &self.kind else { return Vec::new() };
+        let (role, template) = (&model.roles.roles[self.role], &model.templates[self.role]);
+        let lemma = |&step: &usize| {
+            let onward = template.steps[step + 1..template.steps[step].end].iter().flat_map(|step| &step.principals);
+            let trusted = template.principals(step).chain(onward).filter(|(name, _)| self.trusts(role, name));
+            let principals = trusted.map(|&(_, term)| term).collect();
+            Some(Lemma { template: self.role, step, secret: template.slot(step, variable)?, principals })
+        };
+        self.steps.iter().filter_map(lemma).collect()
+    }
+}

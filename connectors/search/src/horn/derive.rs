@@ -1,0 +1,121 @@
+//! Asks the solved clauses whether some instance of a pattern's terms can be derived.
+
+use super::abstraction::Abstraction;
+use super::clause::simplify;
+use super::generate::event;
+use super::{Saturated, each_way_to_build};
+use crate::model::Model;
+use crate::terms::{Kind, Store, Term};
+
+/// The steps after which a question is given up, and the answer is yes.
+const FUEL: u32 = 400;
+
+/// Answers the questions of one search.
+pub struct Oracle<'o> {
+    model: &'o Model<'o>,
+    saturated: &'o Saturated,
+    store: Store,
+}
+
+/// A derivation under way.
+#[derive(Clone, Default)]
+struct Derivation {
+    open: Vec<Term>,
+    done: Vec<Term>,
+    events: Vec<Term>,
+    differences: Vec<Term>,
+}
+
+struct Question<'q> {
+    model: &'q Model<'q>,
+    saturated: &'q Saturated,
+    /// The event that no derivation may rest on.
+    barred: Option<Term>,
+    fuel: u32,
+}
+
+impl<'o> Oracle<'o> {
+    pub fn new(model: &'o Model<'o>, saturated: &'o Saturated) -> Self {
+        Oracle { model, saturated, store: saturated.store.clone() }
+    }
+
+    /// Might the attacker know all the `terms` of `from`, with no event that has the `barred` values? It also returns
+    /// the steps that the answer took.
+    pub fn may_derive(&mut self, from: &Store, terms: &[Term], barred: &[Term]) -> (bool, u32) {
+        let (model, saturated) = (self.model, self.saturated);
+        self.store.trial(|store| {
+            let mut copier = Abstraction::new(model, from, store, true);
+            let open: Vec<Term> = terms.iter().map(|&term| copier.copy(term)).collect();
+            let barred: Vec<Term> = barred.iter().map(|&term| copier.copy(term)).collect();
+            let mut question = Question { model, saturated, barred: event(store, &barred), fuel: FUEL };
+            // One term alone often fails, and that is much quicker to see.
+            let alone = |&term: &Term| Derivation { open: vec![term], ..Derivation::default() };
+            let derivable =
+                open.iter().map(alone).all(|derivation| store.trial(|store| question.completes(store, derivation)))
+                    && (open.len() < 2 || question.completes(store, Derivation { open, ..Derivation::default() }));
+            (derivable, FUEL - question.fuel)
+        })
+    }
+}
+
+impl Question<'_> {
+    /// The caller must undo.
+    fn completes(&mut self, store: &mut Store, mut derivation: Derivation) -> bool {
+        let model = self.model;
+        let is_barred = |&event: &Term| self.barred.is_some_and(|barred| same_value(model, store, event, barred));
+        if self.fuel == 0 {
+            return true;
+        } else if derivation.events.iter().any(is_barred)
+            || derivation
+                .differences
+                .iter()
+                .any(|&pair| same_value(model, store, store.arg(pair, 0), store.arg(pair, 1)))
+        {
+            return false;
+        }
+        self.fuel -= 1;
+        let mut open = Vec::new();
+        if !derivation.open.iter().all(|&term| simplify(model, store, term, &mut open)) {
+            return false;
+        }
+        open.retain(|&term| !derivation.done.iter().any(|&done| store.equal(done, term)));
+        let Some(position) = open.iter().rposition(|&term| store.kind(store.follow(term)) != Kind::Var) else {
+            return true;
+        };
+        let goal = open.remove(position);
+        derivation.open = open;
+        derivation.done.push(goal);
+
+        let by_clause = self.saturated.clauses.iter().any(|clause| {
+            store.compatible(clause.conclusion, goal)
+                && store.trial(|store| {
+                    let shift = store.copy(clause.block);
+                    store.unify(clause.conclusion + shift, goal)
+                        && store.any_solution(&mut |store| {
+                            let mut next = derivation.clone();
+                            next.open.extend(clause.premises.iter().map(|&term| term + shift));
+                            next.events.extend(clause.events.iter().map(|&term| term + shift));
+                            next.differences.extend(clause.differences.iter().map(|&term| term + shift));
+                            self.completes(store, next)
+                        })
+                })
+        });
+        by_clause
+            || each_way_to_build(model, store, goal, &mut |store, parts| {
+                let mut next = derivation.clone();
+                next.open.extend(parts);
+                store.trial(|store| self.completes(store, next))
+            })
+    }
+}
+
+/// Do the terms stand for the same value? Two fresh values of one kind do if they have the same run.
+fn same_value(model: &Model, store: &Store, a: Term, b: Term) -> bool {
+    let (a, b) = (store.follow(a), store.follow(b));
+    let head = store.head(a);
+    let compared = if model.is_abstract(store, a) { 1 } else { head.arity() };
+    store.equal(a, b)
+        || head == store.head(b)
+            && compared > 0
+            && (0..compared).all(|i| same_value(model, store, store.raw_arg(a, i), store.raw_arg(b, i)))
+}

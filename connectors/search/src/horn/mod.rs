@@ -1,0 +1,149 @@
+//! An over-approximation of all executions by Horn clauses, after Blanchet.
+//!
+//! A clause says that the attacker knows its conclusion if it knows its premises. Each send of each role gives one, and
+//! so does each law. The clauses forget that a run takes each step once, so they derive all that the attacker can know
+//! and perhaps more. A fresh value becomes a function of its run and of what the run had when it made it.
+//!
+//! Resolving on one chosen premise of each clause ends, if it does, in *solved* clauses whose premises are all
+//! variables, and which derive the same terms. The backward search then drops each pattern that asks for terms which
+//! these cannot derive together. That closes the endless regressions in which each run needs one more like itself.
+//!
+//! For a claim about partners, a clause also lists the *events* that it rests on: the values of each run of the peer
+//! that took part. A derivation with the event that the claim asks for is no attack, and does not count.
+
+mod abstraction;
+mod clause;
+mod derive;
+mod generate;
+
+use std::collections::VecDeque;
+
+use cil::{Name, prelude};
+
+pub use derive::Oracle;
+
+use crate::budget::Budget;
+use crate::claim::{Claim, ClaimKind};
+use crate::model::Model;
+use crate::terms::{Store, Term};
+use clause::{Clause, Draft};
+
+/// The runs that a set of clauses keeps track of.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Events {
+    None,
+    /// Every run, by its player.
+    Players,
+    /// The runs of this role, by these variables.
+    Partners(usize, Vec<Name>),
+}
+
+impl Events {
+    /// `None` if no clauses cover the claim.
+    pub fn for_claim(model: &Model, claim: &Claim) -> Option<Events> {
+        let is_algebraic = model.theory.has(prelude::XOR) || model.theory.has(prelude::EXP);
+        if is_algebraic || model.environment.is_some() || !claim.losses.is_empty() {
+            return None;
+        }
+        Some(match &claim.kind {
+            ClaimKind::Alive(_) => Events::Players,
+            ClaimKind::Partners { peer, variables, count: 1 } => Events::Partners(*peer, variables.clone()),
+            _ => Events::None,
+        })
+    }
+}
+
+/// The solved clauses.
+pub struct Saturated {
+    store: Store,
+    clauses: Vec<Clause>,
+}
+
+struct Saturation<'s> {
+    model: &'s Model<'s>,
+    /// Where a new clause is built, before it is moved to the store.
+    scratch: Store,
+    drafted: Vec<Clause>,
+    budget: &'s mut Budget,
+}
+
+impl Saturated {
+    /// `None` if the budget runs out.
+    pub fn new(model: &Model, events: &Events, budget: &mut Budget) -> Option<Saturated> {
+        let mut store = model.store.clone();
+        let mut saturation = Saturation { model, scratch: model.store.emptied(), drafted: Vec::new(), budget };
+        let (mut queue, mut kept) = (VecDeque::new(), Vec::<Clause>::new());
+        saturation.generate(&mut store, events);
+        loop {
+            queue.extend(saturation.drafted.drain(..).map(|clause| clause.moved(&saturation.scratch, &mut store)));
+            saturation.scratch.clear();
+            if !saturation.budget.spend_many(1 + kept.len() as u64 / 32, store.bytes()) {
+                return None;
+            }
+            let Some(new) = queue.pop_front() else { break };
+            if kept.iter().any(|old| old.subsumes(&new, &mut store)) {
+                continue;
+            }
+            kept.retain(|old| !new.subsumes(old, &mut store));
+            for old in &kept {
+                saturation.resolve(&mut store, &new, old);
+                saturation.resolve(&mut store, old, &new);
+            }
+            if let Some(selected) = new.selected {
+                each_way_to_build(model, &mut store, new.premises[selected], &mut |store, parts| {
+                    saturation.add(store, new.draft().replacing(selected, parts));
+                    false
+                });
+            }
+            kept.push(new);
+        }
+        kept.retain(|clause| clause.selected.is_none());
+        Some(Saturated { store, clauses: kept })
+    }
+}
+
+impl Saturation<'_> {
+    /// Replaces the selected premise of `open` by the premises of `solved`.
+    fn resolve(&mut self, store: &mut Store, open: &Clause, solved: &Clause) {
+        let (Some(selected), None) = (open.selected, solved.selected) else { return };
+        store.trial(|store| {
+            store.unify(open.premises[selected], solved.conclusion)
+                && store.any_solution(&mut |store| {
+                    let mut draft = open.draft().replacing(selected, &solved.premises);
+                    draft.events.extend(&solved.events);
+                    draft.differences.extend(&solved.differences);
+                    self.add(store, draft);
+                    self.budget.is_spent()
+                })
+        });
+    }
+
+    fn add(&mut self, store: &mut Store, draft: Draft) {
+        if self.budget.spend(self.scratch.bytes()) {
+            store.trial(|store| draft.finish(self.model, store, &mut self.scratch, &mut self.drafted));
+        }
+    }
+}
+
+/// Calls `found` with the parts of each way to build the term, until it returns true.
+fn each_way_to_build(
+    model: &Model,
+    store: &mut Store,
+    term: Term,
+    found: &mut dyn FnMut(&mut Store, &[Term]) -> bool,
+) -> bool {
+    let term = store.follow(term);
+    let mut from_arguments = |store: &mut Store, term: Term| found(store, &store.args(term));
+    match model.symbols.owners(store.head(term)) {
+        Some(mut owners) => owners.any(|position| {
+            store.trial(|store| {
+                store.restrict(store.raw_arg(term, position), model.sorts.exposed) && from_arguments(store, term)
+            })
+        }),
+        None => {
+            from_arguments(store, term)
+                || store.head(term) == crate::terms::Head::KAS
+                    && store.trial(|store| store.swap_secrets(term).is_some_and(|term| from_arguments(store, term)))
+        }
+    }
+}

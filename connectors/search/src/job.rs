@@ -1,0 +1,174 @@
+//! The work on one claim: passes of the backward search with more and more runs.
+
+use std::sync::Arc;
+
+use cil::Located;
+use cil::interpreter::{Interpreter, ReplayError};
+use cil::trace::{Attack, Trace};
+
+use crate::Stop;
+use crate::backward::{self, Distinct, Pass, Query};
+use crate::budget::Budget;
+use crate::claim::{Claim, ClaimKind, Lemma};
+use crate::horn::Saturated;
+use crate::model::Model;
+use crate::terms::{Approximation, Store};
+
+/// The steps that go into looking for a smaller or clearer attack than the one in hand.
+const POLISH_STEPS: u64 = 20_000;
+
+pub struct Job {
+    /// An index into the models.
+    pub scenario: usize,
+    pub claim: Claim,
+    /// What the interpreter checks a trace against.
+    pub goal: Located,
+    /// The most runs to look at.
+    limit: usize,
+    /// The bound of the next pass.
+    bound: usize,
+    /// How many turns it has had.
+    pub turns: u32,
+    /// No refutation has this many runs or fewer.
+    pub covered: usize,
+    /// Why the search may have missed a refutation with more runs than are covered.
+    pub doubt: Option<String>,
+    pub clauses: Option<Arc<Saturated>>,
+    pub status: Status,
+}
+
+pub enum Status {
+    Open,
+    Holds,
+    Refuted(Refutation),
+    /// It can go no further, for this reason or else because of its doubt.
+    Stuck(Option<Stop>),
+    Failed(ReplayError),
+}
+
+pub struct Refutation {
+    pub runs: usize,
+    /// Absent if the claim is only a means to a verdict.
+    pub attack: Option<Arc<Attack>>,
+}
+
+/// What a job works with.
+pub struct Tools<'t> {
+    pub model: &'t Model<'t>,
+    pub interpreter: &'t Interpreter<'t>,
+    pub lemmas: &'t [Lemma],
+    pub store: &'t mut Store,
+}
+
+impl Job {
+    pub fn new(scenario: usize, model: &Model, claim: Claim, goal: Located, limit: usize) -> Job {
+        let rivals = if let ClaimKind::Partners { count, .. } = claim.kind { count - 1 } else { 0 };
+        let bound = (model.roles.roles.len().max(2) + rivals + crate::tune()[8] as usize).min(limit);
+        let doubt = model.uncovered.clone();
+        Job { scenario, claim, goal, limit, bound, turns: 0, covered: 0, doubt, clauses: None, status: Status::Open }
+    }
+
+    pub fn is_open(&self) -> bool {
+        matches!(self.status, Status::Open)
+    }
+
+    /// Works until the claim is settled or the budget is spent.
+    pub fn work(&mut self, tools: &mut Tools, budget: &mut Budget) {
+        while self.is_open() && !budget.is_spent() {
+            let (mut attack, steps) = (None, budget.steps());
+            let pass = self.pass(tools, budget, (self.bound, self.bound), Distinct::Nowhere, &mut attack);
+            if std::env::var_os("TRACE").is_some() {
+                eprintln!(
+                    "{} {:?} turn {} bound {} horn {} steps {} {:?}",
+                    self.claim.role,
+                    self.claim.kind,
+                    self.turns,
+                    self.bound,
+                    self.clauses.is_some(),
+                    steps - budget.steps(),
+                    (pass.found, pass.complete, pass.cut, pass.cut_short, pass.doubt)
+                );
+            }
+            match pass.found {
+                Some(runs) => self.status = self.polish(tools, budget, runs, attack, pass.distinct),
+                None => self.record(pass, tools.model),
+            }
+        }
+        self.turns += 1;
+        if self.is_open() && budget.stop == Some(Stop::Memory) {
+            self.status = Status::Stuck(budget.stop);
+        }
+    }
+
+    fn record(&mut self, pass: Pass, model: &Model) {
+        let doubt = pass.doubt.or(pass.cut_short.then_some(Approximation::Rewriting)).map(|law| law.to_string());
+        let doubt = model.uncovered.clone().or(doubt);
+        if let Some(error) = pass.rejected {
+            self.status = Status::Failed(error);
+        } else if !pass.complete {
+            // A pass with fewer runs may still settle something.
+            self.bound = (self.bound - usize::from(self.turns > 1)).max(self.covered + 1).min(self.bound);
+        } else if !pass.cut && doubt.is_none() {
+            self.status = Status::Holds;
+        } else {
+            self.covered = if doubt.is_none() { self.bound } else { self.covered };
+            let may_go_on = pass.cut || pass.cut_short && model.uncovered.is_none();
+            if self.bound >= self.limit || !may_go_on {
+                self.status = Status::Stuck(doubt.is_none().then_some(Stop::Runs));
+            }
+            self.doubt = doubt;
+            self.bound = (self.bound + 1).max(if self.bound < 6 { 0 } else { self.bound * 3 / 2 }).min(self.limit);
+        }
+    }
+
+    /// Looks for a refutation with fewer runs, and then for one that keeps more principals apart.
+    fn polish(
+        &mut self,
+        tools: &mut Tools,
+        budget: &mut Budget,
+        mut runs: usize,
+        mut attack: Option<Attack>,
+        mut distinct: Distinct,
+    ) -> Status {
+        let needs_smallest = attack.is_some() || self.claim.kind == ClaimKind::Never && self.limit < usize::MAX;
+        if needs_smallest && runs > self.covered + 1 {
+            let bounds = (runs - 1, self.covered + 1);
+            let pass = budget.extra(POLISH_STEPS << (2 * self.turns), |budget| {
+                self.pass(tools, budget, bounds, Distinct::Nowhere, &mut attack)
+            });
+            (runs, distinct) = pass.found.map_or((runs, distinct), |runs| (runs, pass.distinct));
+            if pass.complete && pass.doubt.is_none() && !pass.cut_short && tools.model.uncovered.is_none() {
+                self.covered = runs - 1;
+            }
+        }
+        let better = [Distinct::Everywhere, Distinct::InEachRun].into_iter().filter(|&better| better > distinct);
+        for better in better.filter(|_| needs_smallest && self.claim.kind != ClaimKind::Never) {
+            let pass = budget.extra(POLISH_STEPS, |budget| self.pass(tools, budget, (runs, runs), better, &mut attack));
+            if let Some(found) = pass.found {
+                runs = found;
+                break;
+            }
+        }
+        Status::Refuted(Refutation { runs, attack: attack.map(Arc::new) })
+    }
+
+    fn pass(
+        &self,
+        tools: &mut Tools,
+        budget: &mut Budget,
+        (bound, enough): (usize, usize),
+        distinct: Distinct,
+        attack: &mut Option<Attack>,
+    ) -> Pass {
+        let Tools { model, interpreter, lemmas, .. } = *tools;
+        let lemmas = if self.claim.losses.is_empty() { lemmas } else { &[] };
+        let (clauses, strategy) = (self.clauses.as_deref(), self.turns as usize);
+        let query = Query { model, claim: &self.claim, lemmas, clauses, bound, enough, distinct, strategy };
+        let mut judge = |trace: Trace| match self.claim.kind {
+            ClaimKind::Never => interpreter.reaches(trace, &self.goal),
+            ClaimKind::Tied { .. } | ClaimKind::Unique(_) => Ok(()),
+            _ => interpreter.attack(trace, &self.goal).map(|replayed| *attack = Some(replayed)),
+        };
+        backward::search(query, tools.store, budget, &mut judge)
+    }
+}

@@ -1,0 +1,276 @@
+//! What a variable can hold that the attacker did not know already.
+//!
+//! Take a variable `X` that a run first meets inside an application `c` of a free function. When the value of `c`
+//! first came to exist, either the attacker built it, and so knew `X`, or an honest run did, and then `c` is an
+//! instance of a term in some template. Lining `c` up with each such term shows which parts `X` can stand for. These
+//! may be variables again, whose values were fixed earlier, so by induction on time:
+//!
+//! > The value of `X` was known to the attacker before the run got it, or is an instance of one of [`Flows::values`].
+//!
+//! A variable that has no such account can hold anything.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Condition, Demands, Eval, Model, Rewrite};
+use crate::terms::{Head, Kind, Sort, Store, Term};
+
+/// Where the value of a variable comes from.
+#[derive(Clone, Copy)]
+enum Flow {
+    Whole(Term),
+    /// Some of the items of the term, if it is a list or a concatenation.
+    Part(Term),
+    Anything,
+}
+
+pub struct Flows<'m> {
+    model: &'m Model<'m>,
+    store: &'m Store,
+    /// A variable with an empty list is always known.
+    into: FxHashMap<Term, Vec<Flow>>,
+    /// The application by which each variable is accounted for.
+    under: FxHashMap<Term, Term>,
+    /// Terms that honest runs build, with all their subterms.
+    built: Vec<Term>,
+}
+
+/// The terms that a variable can stand for.
+pub struct Values {
+    pub terms: Vec<Term>,
+    /// Can it also be a concatenation or list of several?
+    pub several: bool,
+}
+
+impl<'m> Flows<'m> {
+    pub fn new(model: &'m Model<'m>) -> Self {
+        let (into, under, built) = Default::default();
+        let mut flows = Flows { model, store: &model.store, into, under, built };
+        for rule in &model.rewrites {
+            flows.store.args(rule.left).into_iter().for_each(|arg| flows.descend(arg, None, &mut Vec::new()));
+            flows.built.push(rule.right);
+            rule.evals.iter().for_each(|eval| flows.evaluated(eval));
+        }
+        for step in model.templates.iter().flat_map(|template| &template.steps) {
+            let learned = step.bindings.iter().map(|&(_, term)| term);
+            let learned = learned.filter(|&term| step.parent.is_some() && !flows.into.contains_key(&term)).collect();
+            flows.account_for(&step.demands, learned);
+            flows.built.extend(step.sends.iter().chain(step.gained.iter().map(|(_, term)| term)));
+            // A variable that is still without an account must not get one from a later step.
+            for &(_, term) in &step.bindings {
+                flows.into.entry(term).or_insert_with(|| vec![Flow::Anything]);
+            }
+        }
+        for condition in model.agents.iter().flat_map(|agent| &agent.demands.conditions) {
+            if let &Condition::Equal(_, value) = condition {
+                flows.built.push(value);
+            }
+        }
+        flows.line_up();
+        flows
+    }
+
+    fn account_for(&mut self, demands: &Demands, learned: Vec<Term>) {
+        let mut is_new: FxHashSet<Term> = learned.into_iter().filter(|&t| self.store.kind(t) == Kind::Var).collect();
+        let has_new =
+            |store: &Store, is_new: &FxHashSet<Term>, term| store.subterms(term).iter().any(|t| is_new.contains(t));
+        let mut matched = Vec::new();
+        for eval in &demands.evals {
+            if has_new(self.store, &is_new, eval.application) {
+                is_new.insert(eval.value);
+                matched.push(eval);
+            } else {
+                self.evaluated(eval);
+            }
+        }
+        for &field in &demands.known {
+            for leaf in self.variables_among_items(field) {
+                self.into.entry(leaf).or_default();
+            }
+        }
+        demands.known.iter().for_each(|&field| self.descend(field, None, &mut Vec::new()));
+        self.match_all(&mut matched);
+        for condition in &demands.conditions {
+            let &Condition::Equal(a, b) = condition else { continue };
+            self.built.extend([a, b]);
+            is_new.retain(|term| !self.into.contains_key(term));
+            let Some((pattern, value)) = [(a, b), (b, a)].into_iter().find(|&(_, v)| !has_new(self.store, &is_new, v))
+            else {
+                continue;
+            };
+            for leaf in self.variables_among_items(pattern) {
+                self.into
+                    .entry(leaf)
+                    .or_insert_with(|| vec![if leaf == pattern { Flow::Whole(value) } else { Flow::Part(value) }]);
+            }
+            self.descend(pattern, None, &mut Vec::new());
+            self.match_all(&mut matched);
+        }
+        // What is left was not matched against anything, but computed from what the step had learned.
+        matched.into_iter().for_each(|eval| self.evaluated(eval));
+    }
+
+    fn variables_among_items(&self, term: Term) -> impl Iterator<Item = Term> + use<'m> {
+        let store = self.store;
+        store.leaves(term, Head::is_pair).into_iter().filter(move |&leaf| store.kind(leaf) == Kind::Var)
+    }
+
+    /// Accounts for each new variable of a pattern by the innermost application around it, and lists them in `found`.
+    fn descend(&mut self, term: Term, around: Option<Term>, found: &mut Vec<Term>) {
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![(term, around)];
+        while let Some((term, around)) = pending.pop() {
+            let head = self.store.head(term);
+            if head.kind() == Kind::Var {
+                if let Some(around) = around.filter(|_| !self.into.contains_key(&term)) {
+                    self.into.insert(term, Vec::new());
+                    self.under.insert(term, around);
+                    found.push(term);
+                }
+            } else if matches!(head.kind(), Kind::Free | Kind::Cat | Kind::Set)
+                && head != Head::KAP
+                && (!self.store.is_large(term) || seen.insert(term))
+            {
+                let around = if head.is_pair() { around } else { Some(term) };
+                pending.extend(self.store.args(term).into_iter().map(|arg| (arg, around)));
+            }
+        }
+    }
+
+    /// Accounts for the variables inside each application whose value has an account, outermost first.
+    fn match_all(&mut self, evals: &mut Vec<&Eval>) {
+        while let Some(index) = evals.iter().rposition(|eval| self.into.contains_key(&eval.value)) {
+            let eval = evals.remove(index);
+            self.built.push(eval.application);
+            let mut found = Vec::new();
+            self.descend(eval.application, None, &mut found);
+            for rule in self.rules_for(eval) {
+                self.matched_by(rule, eval, &found);
+            }
+        }
+    }
+
+    /// If the rule applies, the part of the application that lines up with its right side is the value matched.
+    fn matched_by(&mut self, rule: &Rewrite, eval: &Eval, found: &[Term]) {
+        let store = self.store;
+        let (mut law, mut own) = (rule.left, eval.application);
+        while law != rule.right && store.kind(law) == Kind::Free && store.head(law) == store.head(own) {
+            let Some(i) = store.args(law).iter().position(|&arg| store.subterms(arg).contains(&rule.right)) else {
+                break;
+            };
+            (law, own) = (store.arg(law, i), store.arg(own, i));
+        }
+        let mut accounted = Vec::new();
+        if law == rule.right {
+            accounted = store.subterms(own);
+            for leaf in self.variables_among_items(own).filter(|leaf| found.contains(leaf)) {
+                self.add(leaf, Flow::Part(eval.value));
+            }
+        } else if found.contains(&own) && store.kind(rule.right) == Kind::Var {
+            // The run itself builds the term of the rule around the value.
+            accounted.push(own);
+            self.add(own, Flow::Whole(law));
+            self.built.push(law);
+            for variable in store.subterms(law).into_iter().filter(|&term| store.kind(term) == Kind::Var) {
+                self.add(variable, if variable == rule.right { Flow::Whole(eval.value) } else { Flow::Anything });
+            }
+        }
+        found.iter().filter(|variable| !accounted.contains(variable)).for_each(|&v| self.add(v, Flow::Anything));
+    }
+
+    /// The value of an application that a run computes. The account leaves out the case that no rule applies.
+    fn evaluated(&mut self, eval: &Eval) {
+        self.built.push(eval.application);
+        self.into.entry(eval.value).or_default();
+        for rule in self.rules_for(eval) {
+            if self.store.args(rule.left).iter().any(|&arg| self.variables_among_items(arg).any(|v| v == rule.right)) {
+                self.store.args(eval.application).into_iter().for_each(|arg| self.add(eval.value, Flow::Part(arg)));
+            } else {
+                self.add(eval.value, Flow::Whole(rule.right));
+            }
+        }
+    }
+
+    fn rules_for(&self, eval: &Eval) -> impl Iterator<Item = &'m Rewrite> + use<'m> {
+        let (store, application) = (self.store, eval.application);
+        self.model.rewrites.iter().filter(move |rule| store.compatible(rule.left, application))
+    }
+
+    fn add(&mut self, variable: Term, flow: Flow) {
+        self.into.entry(variable).or_insert_with(|| vec![Flow::Anything]).push(flow);
+    }
+
+    /// Lines up each application that accounts for a variable with each term that an honest run builds.
+    fn line_up(&mut self) {
+        let mut patterns: Vec<Term> = self.under.values().copied().collect();
+        patterns.sort_unstable();
+        patterns.dedup();
+        let store = self.store;
+        let mut built = store.subterms_of(self.built.iter().copied());
+        built.retain(|&term| store.head(term).arity() > 0 && !store.head(term).is_pair());
+        for pattern in patterns {
+            let alike =
+                |&&term: &&Term| store.head(term).sym() == store.head(pattern).sym() && store.compatible(pattern, term);
+            for &term in built.iter().filter(alike) {
+                for (i, part) in store.args(pattern).into_iter().enumerate() {
+                    match store.kind(pattern) {
+                        Kind::Free => self.align(pattern, part, store.arg(term, i)),
+                        _ => store.args(term).into_iter().for_each(|other| self.align(pattern, part, other)),
+                    }
+                }
+            }
+        }
+    }
+
+    fn align(&mut self, pattern: Term, part: Term, other: Term) {
+        let store = self.store;
+        let head = store.head(part);
+        let is_item = |term| head == Head::CON || !store.is_stretchy(store.arg(term, 0));
+        if head.is_pair() && head == store.head(other) && is_item(part) && is_item(other) {
+            return (0..2).for_each(|i| self.align(pattern, store.arg(part, i), store.arg(other, i)));
+        }
+        for variable in self.variables_among_items(part) {
+            if self.under.get(&variable) == Some(&pattern) {
+                self.add(variable, if variable == part { Flow::Whole(other) } else { Flow::Part(other) });
+            }
+        }
+    }
+
+    /// What the variable can stand for, or `None` if anything. For the value of an application that a run computes,
+    /// the application itself is left out. `applications` gives it for any such value met on the way.
+    pub fn values(&self, variable: Term, applications: &FxHashMap<Term, Term>) -> Option<Values> {
+        let store = self.store;
+        let sort = store.sort(variable);
+        let holds_lists = sort.meets(Sort::CAT | store.classes[Head::CON.sym() as usize]);
+        let mut values = Values { terms: Vec::new(), several: false };
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![(variable, false)];
+        while let Some((term, in_part)) = pending.pop() {
+            if !seen.insert((term, in_part)) {
+                continue;
+            }
+            let head = store.head(term);
+            values.several |= in_part && holds_lists;
+            if head.kind() == Kind::Var {
+                if store.sort(term).within(self.model.known) || !in_part && !store.sort(term).meets(sort) {
+                    continue;
+                }
+                pending.extend(applications.get(&term).filter(|_| seen.len() > 1).map(|&term| (term, in_part)));
+                for flow in self.into.get(&term)? {
+                    pending.push(match *flow {
+                        Flow::Whole(term) => (term, in_part),
+                        Flow::Part(term) => (term, true),
+                        Flow::Anything => return None,
+                    });
+                }
+                continue;
+            }
+            if head == Head::XOR || in_part && head.is_pair() {
+                pending.extend(store.args(term).into_iter().map(|arg| (arg, in_part)));
+            }
+            if !(in_part && head.is_pair()) && (values.several || store.sort(term).meets(sort)) {
+                values.terms.push(term);
+            }
+        }
+        Some(values)
+    }
+}

@@ -1,0 +1,271 @@
+//! Axioms as rewrite rules for the roles, and as steps of the attacker.
+//!
+//! From an equation `f(l1, .., ln) = r` the attacker gets `r` if it has each `li`. If `r` is a subterm, walk down to it
+//! from `f`: the attacker built the outer terms on the way itself, and obtained some inner one whole, or else it had
+//! `r` already. Each choice of that inner term is one [`Destructor`]. Any other equation is an oracle.
+
+use cil::prelude::{self, CAT, CON, KEYPAIR, PED, PUB, TRUE};
+use cil::{Axiom, Law, Name};
+
+use super::build::{Builder, TEXT, UNPAIRED_KEY};
+use super::{Access, Demands, Eval, Model};
+use crate::terms::{Block, Head, Kind, Store, Term};
+
+#[derive(Debug)]
+pub struct Rewrite {
+    pub block: Block,
+    pub left: Term,
+    pub right: Term,
+    /// The applications in `right` that may rewrite in turn.
+    pub evals: Vec<Eval>,
+    /// The proper subterms of `left` whose head some rule rewrites. They are in normal form when this rule applies.
+    pub inner: Vec<Term>,
+    pub(super) variables: Vec<(Name, Term)>,
+    pub(super) written_right: cil::Term,
+}
+
+/// From `whole`, the attacker who meets the demands obtains `part`.
+#[derive(Debug)]
+pub struct Destructor {
+    pub block: Block,
+    pub whole: Term,
+    pub part: Term,
+    pub demands: Demands,
+    /// Does `whole` match a term in one way at most?
+    pub rigid: bool,
+    /// The position of `part`, if it is an argument of `whole`.
+    pub argument: Option<usize>,
+}
+
+/// From the premises, the attacker obtains the results.
+pub(super) struct Oracle {
+    pub premises: Vec<cil::Term>,
+    /// The function that it applies to the premises, if any.
+    pub function: Option<Name>,
+    pub results: Vec<cil::Term>,
+}
+
+impl<'a> Model<'a> {
+    pub(super) fn axioms(&self) -> impl Iterator<Item = &'a Axiom> + use<'a> {
+        self.spec.axioms.iter().chain(self.scenario().into_iter().flat_map(|environment| &environment.axioms))
+    }
+
+    /// Makes the rewrite rules and the destructors, and returns the oracles.
+    pub(super) fn compile_laws(&mut self) -> Vec<Oracle> {
+        let equations = self.equations();
+        for (left, right) in equations.iter().filter(|(left, _)| self.theory.has(&left.head)) {
+            let mut builder = Builder::new(self);
+            let pattern = builder.pattern(left);
+            let variables = left.subterms().filter_map(|term| Some((term.head.clone(), builder.lookup(&term.head)?)));
+            let (variables, written_right, block) = (variables.collect(), right.clone(), builder.block());
+            let (evals, inner) = Default::default();
+            self.rewrites.push(Rewrite {
+                block,
+                left: pattern,
+                right: pattern,
+                evals,
+                inner,
+                variables,
+                written_right,
+            });
+        }
+        // A right side is normalised by all the rules, so each rule is built again now that all are known.
+        for (index, (left, right)) in equations.iter().filter(|(left, _)| self.theory.has(&left.head)).enumerate() {
+            self.finish_rewrite(index, left, right);
+        }
+
+        let mut oracles = Vec::new();
+        for (left, right) in &equations {
+            let oracle = Oracle {
+                premises: left.args.to_vec(),
+                function: Some(left.head.clone()),
+                results: vec![right.clone()],
+            };
+            self.add_deduction(oracle, &mut oracles);
+        }
+        for axiom in self.axioms() {
+            match &axiom.law {
+                Law::Invertible { term, part, keys } if self.is_relevant(axiom) => {
+                    let premises = [term].into_iter().chain(keys).cloned().collect();
+                    self.add_deduction(Oracle { premises, function: None, results: vec![part.clone()] }, &mut oracles);
+                }
+                _ => {}
+            }
+        }
+        if let Some(environment) = self.scenario().filter(|environment| !environment.exposed.is_empty()) {
+            oracles.push(Oracle { premises: Vec::new(), function: None, results: environment.exposed.clone() });
+        }
+        if self.untyped && self.theory.has(prelude::XOR) {
+            self.uncovered = Some("the laws of xor without types".into());
+        }
+        oracles
+    }
+
+    /// Does the axiom speak of a function that the protocol uses, beside those that need no axiom?
+    fn is_relevant(&self, axiom: &Axiom) -> bool {
+        let counts = |name: &str| ![CAT, CON, TRUE, prelude::FALSE].contains(&name);
+        let is_used = |term: &cil::Term| {
+            self.theory.has(&term.head) && counts(&term.head) && !self.theory.signature.is_variable(&term.head)
+        };
+        axiom.source.is_some() || axiom.law.terms().into_iter().flat_map(cil::Term::subterms).any(is_used)
+    }
+
+    /// The equations that bear on the protocol, with those of `pub` and of key pairs spelt out.
+    fn equations(&mut self) -> Vec<(cil::Term, cil::Term)> {
+        let key = cil::Term::name(UNPAIRED_KEY);
+        let mut pairs = vec![(key.clone(), cil::Term::apply(PUB, [key]))];
+        pairs.retain(|_| self.theory.has(PED) || self.theory.has(KEYPAIR));
+        let mut equations = Vec::new();
+        for axiom in self.axioms().filter(|axiom| self.is_relevant(axiom)) {
+            match &axiom.law {
+                Law::Equation { left, right } if !cil::algebra::permutes(&self.theory.signature, left, right) => {
+                    equations.push((left.clone(), right.clone()));
+                }
+                Law::Keypair(one, other) => pairs.push((one.clone(), other.clone())),
+                _ => {}
+            }
+        }
+        let both_ways = |pairs: &[(cil::Term, cil::Term)]| -> Vec<[cil::Term; 2]> {
+            pairs.iter().flat_map(|(a, b)| [[a.clone(), b.clone()], [b.clone(), a.clone()]]).collect()
+        };
+        let text = cil::Term::name(TEXT);
+        for [outer, inner] in both_ways(&pairs) {
+            let inner = cil::Term::apply(PED, [inner, text.clone()]);
+            equations.push((cil::Term::apply(PED, [outer, inner]), text.clone()));
+        }
+        if self.theory.has(KEYPAIR) {
+            let owned = equations.iter().filter(|(left, _)| left.head == PED && left.args[0].head == prelude::PK);
+            let keys =
+                owned.map(|(left, _)| (left.args[0].clone(), cil::Term::apply(prelude::SK, left.args[0].args.clone())));
+            pairs.extend(keys.take(1));
+            equations.extend(
+                both_ways(&pairs).into_iter().map(|keys| (cil::Term::apply(KEYPAIR, keys), cil::Term::name(TRUE))),
+            );
+        }
+        equations
+    }
+
+    fn finish_rewrite(&mut self, index: usize, left: &cil::Term, right: &cil::Term) {
+        let mut builder = Builder::new(self);
+        let checkpoint = builder.checkpoint();
+        let pattern = builder.pattern(left);
+        let variables = left.subterms().filter_map(|term| Some((term.head.clone(), builder.lookup(&term.head)?)));
+        let variables: Vec<_> = variables.collect();
+        builder.rewind(checkpoint);
+        variables.iter().for_each(|(name, variable)| _ = builder.define(name, *variable));
+        let right = builder.term(right);
+        let (block, evals) = (builder.block(), builder.evals);
+        let is_defined =
+            |&term: &Term| self.rewrites.iter().any(|rule| self.store.head(rule.left) == self.store.head(term));
+        let inner = self.store.subterms(pattern).into_iter().skip(1).filter(is_defined).collect();
+        let written_right = self.rewrites[index].written_right.clone();
+        self.rewrites[index] = Rewrite { block, left: pattern, right, evals, inner, variables, written_right };
+    }
+
+    /// Adds the step as destructors if its result is part of a premise, and else as an oracle if it is of any use.
+    fn add_deduction(&mut self, step: Oracle, oracles: &mut Vec<Oracle>) {
+        let result = &step.results[0];
+        let Some(path) = step.premises.iter().enumerate().find_map(|(i, premise)| path_to(result, premise, i)) else {
+            if result.as_name().is_none() || self.theory.signature.has(&result.head, cil::Property::Crypto) {
+                oracles.push(step);
+            }
+            return;
+        };
+        for length in 1..path.len() {
+            if !self.add_destructor(&step, &path, length) {
+                return oracles.push(step);
+            }
+        }
+    }
+
+    /// Adds the destructor for the term at the first `length` positions of `path`. False if it cannot be one.
+    fn add_destructor(&mut self, step: &Oracle, path: &[usize], length: usize) -> bool {
+        let mut builder = Builder::new(self);
+        let mut args: Vec<Term> = step.premises.iter().map(|premise| builder.pattern(premise)).collect();
+        let root = step.function.as_ref().map(|f| builder.pattern(&cil::Term::apply(f.clone(), step.premises.clone())));
+        let part = builder.pattern(&step.results[0]);
+        let block = builder.block();
+        let store = &mut self.store;
+        let (mut demands, mut outer) = (Demands::default(), root);
+        for &position in &path[..length] {
+            let Some(&inner) = args.get(position) else { return false };
+            demands.owned.extend(outer.filter(|&term| self.symbols[store.head(term)].access != Access::Public));
+            demands.known.extend(args.iter().enumerate().filter(|&(i, _)| i != position).map(|(_, &arg)| arg));
+            (outer, args) = (Some(inner), store.args(inner).to_vec());
+        }
+        let Some(whole) = outer.filter(|&whole| !store.head(whole).is_pair()) else { return true };
+        // A key that rewrites has to be evaluated, and a rearranged term can be built in other ways.
+        let rules = &self.rewrites;
+        let mut parts = demands.known.iter().flat_map(|&key| store.subterms(key)).collect::<Vec<_>>();
+        parts.extend(store.subterms(whole).into_iter().skip(1));
+        let is_defined = |term: Term| rules.iter().any(|rule| store.head(rule.left) == store.head(term));
+        if parts.into_iter().any(is_defined) || matches!(store.kind(whole), Kind::Kas | Kind::Exp | Kind::Xor) {
+            return false;
+        }
+        let argument =
+            store.args(whole).iter().position(|&arg| arg == part).filter(|_| store.kind(whole) == Kind::Free);
+        let is_rigid = |&term: &Term| match store.kind(term) {
+            Kind::Cat => !store.is_stretchy(store.arg(term, 0)),
+            kind => matches!(kind, Kind::Var | Kind::Free),
+        };
+        let rigid = store.subterms(whole).iter().all(is_rigid);
+        let new = Destructor { block, whole, part, demands, rigid, argument };
+        if !self.destructors.iter().any(|old| old.subsumes(&new, store)) {
+            self.destructors.push(new);
+        }
+        true
+    }
+}
+
+impl Destructor {
+    fn subsumes(&self, other: &Destructor, store: &mut Store) -> bool {
+        store.trial(|store| {
+            store.matches(self.block, self.whole, other.whole)
+                && store.equal(self.part, other.part)
+                && self.demands.owned.is_empty()
+                && self.demands.known.iter().all(|&key| other.demands.known.iter().any(|&k| store.equal(key, k)))
+        })
+    }
+
+    /// Might it take a term with this head apart?
+    pub fn may_open(&self, store: &Store, term: Term) -> bool {
+        let head: Head = store.head(term);
+        store.head(self.whole) == head && store.compatible(self.whole, term)
+    }
+}
+
+/// The positions that lead from a list of premises to `wanted`, if it lies in the one at `position`.
+fn path_to(wanted: &cil::Term, term: &cil::Term, position: usize) -> Option<Vec<usize>> {
+    if term == wanted {
+        return Some(vec![position]);
+    }
+    let mut path = term.args.iter().enumerate().find_map(|(i, arg)| path_to(wanted, arg, i))?;
+    path.insert(0, position);
+    Some(path)
+}
+
+impl Model<'_> {
+    /// Does a rule rewrite every instance of the application at its root?
+    pub fn is_reducible(&self, store: &mut Store, application: Term) -> bool {
+        let head = store.head(application);
+        self.rewrites.iter().any(|rule| {
+            store.head(rule.left) == head && store.trial(|store| store.matches(rule.block, rule.left, application))
+        })
+    }
+}
+
+/// An axiom that rewriting does not decide, in the user's words.
+pub fn uncovered_law(spec: &cil::Spec) -> Option<String> {
+    let environments = spec.environments.iter().flat_map(|environment| &environment.axioms);
+    let axioms: Vec<&Axiom> = spec.axioms.iter().chain(environments).collect();
+    // The compiler marks the user's axioms with their place. CIL from elsewhere marks nothing, not even its messages.
+    if axioms.iter().all(|axiom| axiom.source.is_none()) && !spec.arrows.is_empty() {
+        return None;
+    }
+    let text =
+        |axiom: &Axiom| axiom.source.as_ref().map_or_else(|| axiom.law.to_string(), |source| source.text.clone());
+    match cil::convergence::check(spec) {
+        Ok(uncovered) => uncovered.first().map(|axiom| format!("the axiom {}", text(axiom))),
+        Err(problem) => Some(format!("the axiom {} ({problem})", problem.axioms.first().map(text).unwrap_or_default())),
+    }
+}

@@ -1,0 +1,214 @@
+//! One scenario of a protocol, compiled for the search.
+//!
+//! Each role becomes a [`Template`]: a block of terms that is copied to make a run. Rewrite rules are compiled away.
+//! An application that some instance could rewrite is replaced by a variable and an [`Eval`], which the search splits
+//! into its variants, so all other terms are in normal form under every substitution. What the attacker gets from a
+//! law is a [`Destructor`] if it is a part of what the attacker has, and else an oracle: a template of one step that
+//! receives the premises and sends the result.
+
+mod build;
+mod flows;
+mod laws;
+mod simulate;
+mod sources;
+mod symbols;
+mod templates;
+
+use cil::roles::{Role, Roles};
+use cil::theory::Theory;
+use cil::{Environment, Name, Spec};
+
+pub use laws::{Destructor, Rewrite, uncovered_law};
+pub use sources::{Depth, Source, Sources};
+pub use symbols::{Access, Symbols};
+
+use crate::terms::{Block, Head, Sort, Sorts, Store, Term};
+
+pub struct Model<'a> {
+    pub spec: &'a Spec,
+    pub roles: &'a Roles,
+    pub theory: &'a Theory<'a>,
+    /// An index into `Spec::environments`.
+    pub environment: Option<usize>,
+    pub untyped: bool,
+    /// Holds every template and rule. Each search works on a clone.
+    pub store: Store,
+    pub sorts: Sorts,
+    pub symbols: Symbols,
+    /// The values that the attacker knows whatever they are.
+    pub known: Sort,
+    /// The classes that have no values in this scenario.
+    pub absent: Sort,
+    /// The roles in their own order, and then the oracles.
+    pub templates: Vec<Template>,
+    pub rewrites: Vec<Rewrite>,
+    pub destructors: Vec<Destructor>,
+    pub sources: Sources,
+    pub agents: Vec<Agent>,
+    /// The principals that an environment declares.
+    pub principals: Vec<Head>,
+    /// A law that the search does not cover, so that finding no attack shows nothing.
+    pub uncovered: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Template {
+    pub block: Block,
+    /// Parents come first, and each step is followed by all that are below it.
+    pub steps: Vec<Step>,
+    /// For an oracle, the application that the attacker makes.
+    pub application: Option<Term>,
+}
+
+#[derive(Debug, Default)]
+pub struct Step {
+    pub parent: Option<usize>,
+    /// The number of steps before it.
+    pub depth: usize,
+    /// The first step after it that is not below it.
+    pub end: usize,
+    /// Has the run sent or received, here or earlier?
+    pub active: bool,
+    pub demands: Demands,
+    pub sends: Vec<Term>,
+    /// The variables that a trace must give values for.
+    pub bindings: Vec<(Name, Term)>,
+    /// The slots that it fills.
+    pub gained: Vec<(Name, Term)>,
+    /// The principals that count as held from here on.
+    pub principals: Vec<(Name, Term)>,
+    /// What breaks each goal that is a statement about this state, by the goal's index.
+    pub refutations: Vec<(usize, Demands)>,
+}
+
+/// What must hold for something to happen.
+#[derive(Debug, Default)]
+pub struct Demands {
+    /// The attacker knows these beforehand.
+    pub known: Vec<Term>,
+    /// The attacker has the secrets that these PRIVATE or SHARED applications need.
+    pub owned: Vec<Term>,
+    pub conditions: Vec<Condition>,
+    /// Inner applications come first.
+    pub evals: Vec<Eval>,
+}
+
+#[derive(Debug)]
+pub enum Condition {
+    Equal(Term, Term),
+    Differ(Term, Term),
+    Less(Term, Term),
+    /// All the conditions of one of the lists.
+    Either(Vec<Vec<Condition>>),
+}
+
+/// `value` is the normal form of `application`, whose arguments are in normal form.
+#[derive(Clone, Copy, Debug)]
+pub struct Eval {
+    pub value: Term,
+    pub application: Term,
+}
+
+/// An `AGENT` of an environment.
+#[derive(Debug)]
+pub struct Agent {
+    pub name: Name,
+    pub role: usize,
+    /// What a run must meet to be this agent.
+    pub demands: Demands,
+    /// The agents that finish before it starts.
+    pub after: Vec<usize>,
+    /// An earlier agent that differs from it in name only.
+    pub twin: Option<usize>,
+}
+
+impl<'a> Model<'a> {
+    /// Fails, with the cause, if the protocol is beyond the limits of the term representation.
+    pub fn new(
+        spec: &'a Spec,
+        roles: &'a Roles,
+        theory: &'a Theory<'a>,
+        environment: Option<usize>,
+        untyped: bool,
+        uncovered: Option<String>,
+    ) -> Result<Model<'a>, String> {
+        let mut model = Model {
+            spec,
+            roles,
+            theory,
+            environment,
+            untyped,
+            store: Store::default(),
+            sorts: Sorts::default(),
+            symbols: Symbols::default(),
+            known: Sort::NONE,
+            absent: Sort::NONE,
+            templates: Vec::new(),
+            rewrites: Vec::new(),
+            destructors: Vec::new(),
+            sources: Sources::default(),
+            agents: Vec::new(),
+            principals: Vec::new(),
+            uncovered,
+        };
+        model.declare_symbols()?;
+        let oracles = model.compile_laws();
+        (0..roles.roles.len()).for_each(|role| model.compile_role(role));
+        oracles.into_iter().for_each(|oracle| model.compile_oracle(&oracle));
+        model.order_agents();
+        model.index_sources();
+        model.store.commit();
+        if model.symbols.len() > Head::MAX_SYM {
+            return Err(format!("a protocol with more than {} names", Head::MAX_SYM));
+        }
+        Ok(model)
+    }
+
+    pub fn scenario(&self) -> Option<&'a Environment> {
+        self.environment.map(|index| &self.spec.environments[index])
+    }
+
+    /// `None` for an oracle.
+    pub fn role(&self, template: usize) -> Option<&'a Role> {
+        self.roles.roles.get(template)
+    }
+
+    pub fn role_played_by(&self, principal: &str) -> Option<usize> {
+        self.roles.roles.iter().position(|role| role.principal == principal)
+    }
+}
+
+impl Template {
+    /// Is `step` the same as `ancestor`, or below it?
+    pub fn passes(&self, step: usize, ancestor: usize) -> bool {
+        (ancestor..self.steps[ancestor].end).contains(&step)
+    }
+
+    /// This step and those before it, the latest first.
+    pub fn history(&self, step: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(step), |&step| self.steps[step].parent)
+    }
+
+    /// The value of a slot after this step.
+    pub fn slot(&self, step: usize, variable: &str) -> Option<Term> {
+        let mut gained = self.history(step).flat_map(|step| &self.steps[step].gained);
+        gained.find(|(name, _)| name == variable).map(|&(_, term)| term)
+    }
+
+    /// The principals that count as held after this step.
+    pub fn principals(&self, step: usize) -> impl Iterator<Item = &(Name, Term)> {
+        self.history(step).flat_map(|step| &self.steps[step].principals)
+    }
+
+    /// The principal who plays the role.
+    pub fn player(&self) -> Term {
+        self.steps[0].gained[0].1
+    }
+}
+
+impl std::ops::Add<crate::terms::Shift> for Eval {
+    type Output = Eval;
+    fn add(self, shift: crate::terms::Shift) -> Eval {
+        Eval { value: self.value + shift, application: self.application + shift }
+    }
+}

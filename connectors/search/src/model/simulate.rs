@@ -1,0 +1,134 @@
+//! Whether the attacker can do all that a run of an exposed principal does.
+//!
+//! If so, an attack stays one when such a run is left out, so the search need not consider them. The test is on the
+//! template: with the player's secrets, the attacker must be able to compute each value that the run sends or holds
+//! from what the run received. It fails for a role that uses a CRYPTO constant, or that could not be implemented.
+
+use cil::Assertion;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Condition, Model, Template};
+use crate::terms::{Kind, Store, Term};
+
+struct Simulation<'m> {
+    model: &'m Model<'m>,
+    store: &'m mut Store,
+    player: Term,
+    known: FxHashSet<Term>,
+    /// Known terms that have not been taken apart yet.
+    closed: Vec<Term>,
+    applications: FxHashMap<Term, Term>,
+}
+
+impl Model<'_> {
+    pub(super) fn attacker_can_play(&mut self, role: usize) -> bool {
+        // AGREE speaks of the other role's runs, whoever plays them.
+        let principal = &self.roles.roles[role].principal;
+        let is_compared = |goal: &cil::Located| matches!(goal.assertion.core(), Assertion::Agree { roles, .. } if roles[1..].contains(principal));
+        if self.spec.goals.iter().any(is_compared) {
+            return false;
+        }
+        let mut store = std::mem::take(&mut self.store);
+        let template = &self.templates[role];
+        let mut leaves = (0..template.steps.len()).filter(|&step| template.steps[step].end == step + 1);
+        let can = leaves.all(|leaf| {
+            let (known, closed, applications) = Default::default();
+            let player = template.player();
+            Simulation { model: self, store: &mut store, player, known, closed, applications }.plays(template, leaf)
+        });
+        self.store = store;
+        can
+    }
+}
+
+impl Simulation<'_> {
+    fn plays(&mut self, template: &Template, leaf: usize) -> bool {
+        let path: Vec<_> = template.history(leaf).collect();
+        path.into_iter().rev().map(|step| &template.steps[step]).all(|step| {
+            self.applications.extend(step.demands.evals.iter().map(|eval| (eval.value, eval.application)));
+            step.demands.known.iter().for_each(|&term| self.learn(term));
+            self.open_all();
+            for condition in &step.demands.conditions {
+                if let &Condition::Equal(a, b) = condition
+                    && (self.computes(a) || self.computes(b))
+                {
+                    [a, b].into_iter().for_each(|side| self.learn(side));
+                    self.open_all();
+                }
+            }
+            step.sends.iter().chain(step.gained.iter().map(|(_, term)| term)).all(|&term| self.computes(term))
+        })
+    }
+
+    fn learn(&mut self, term: Term) {
+        for leaf in self.store.leaves(term, |head| head.is_pair()) {
+            if self.known.insert(leaf) {
+                match self.applications.get(&leaf) {
+                    Some(&application) => self.learn(application),
+                    None if self.store.head(leaf).arity() > 0 => self.closed.push(leaf),
+                    None => {}
+                }
+            }
+        }
+    }
+
+    fn open_all(&mut self) {
+        while let Some((index, part)) = (0..self.closed.len()).rev().find_map(|i| Some((i, self.open(self.closed[i])?)))
+        {
+            self.closed.swap_remove(index);
+            self.learn(part);
+        }
+    }
+
+    fn open(&mut self, term: Term) -> Option<Term> {
+        if self.store.kind(term) == Kind::Xor {
+            let mut unknown = self.store.summands(term);
+            unknown.retain(|&mut summand| !self.computes(summand));
+            return unknown.pop().filter(|_| unknown.is_empty());
+        }
+        let model = self.model;
+        model.destructors.iter().find_map(|destructor| {
+            let (mark, top) = (self.store.mark(), self.store.top());
+            let opens = self.store.matches(destructor.block, destructor.whole, term)
+                && destructor.demands.owned.iter().all(|&application| self.owns(application))
+                && destructor.demands.known.iter().all(|&key| self.computes_now(key));
+            let part = self.store.follow(destructor.part);
+            self.store.undo(mark);
+            (opens && part.0 >= destructor.block.end && part.0 < top && !self.known.contains(&part)).then_some(part)
+        })
+    }
+
+    fn owns(&self, application: Term) -> bool {
+        let owners = self.model.symbols.owners(self.store.head(application));
+        owners.is_none_or(|mut owners| owners.any(|position| self.store.arg(application, position) == self.player))
+    }
+
+    /// Remembers each term that it can compute, so that shared parts are looked at once.
+    fn computes(&mut self, term: Term) -> bool {
+        let computed = self.known.contains(&term)
+            || match self.applications.get(&term) {
+                Some(&application) => self.computes(application),
+                None => self.is_buildable(term) && self.store.args(term).into_iter().all(|arg| self.computes(arg)),
+            };
+        computed && (self.known.insert(term) || computed)
+    }
+
+    /// The same for the key of a destructor, which is not part of the template.
+    fn computes_now(&mut self, key: Term) -> bool {
+        let term = self.store.follow(key);
+        if term != key {
+            return self.computes(term);
+        }
+        self.known.iter().any(|&known| self.store.equal(known, key))
+            || self.is_buildable(key)
+                && (0..self.store.head(key).arity()).all(|i| self.computes_now(self.store.raw_arg(key, i)))
+    }
+
+    fn is_buildable(&self, term: Term) -> bool {
+        match self.store.kind(term) {
+            Kind::Var => self.store.sort(term).within(self.model.known),
+            Kind::Name => true,
+            _ => self.owns(term),
+        }
+    }
+}

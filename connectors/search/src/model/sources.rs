@@ -1,0 +1,308 @@
+//! Where the attacker can first get a term that it does not build: the table of all ways into all sent messages.
+
+use cil::{Loss, Name};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::flows::Flows;
+use super::{Access, Condition, Demands, Destructor, Model};
+use crate::terms::{Head, Kind, Term};
+
+/// A part of a message that a step sends.
+#[derive(Debug)]
+pub struct Source {
+    pub template: usize,
+    pub step: usize,
+    /// It is not sent, but lost by `DESPITE OLD` on this variable.
+    pub leak: Option<Name>,
+    /// The last opening on the way to it, as an index into [`Sources::openings`].
+    pub opening: Option<usize>,
+    pub term: Term,
+    pub depth: Depth,
+    /// What is sought must be an instance of one of these. They are sorted by symbol.
+    filter: Option<Vec<Term>>,
+    /// Can a sum lie there?
+    pub has_sums: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    /// What is sought is the term itself.
+    Exact,
+    /// It lies inside the term's value, on a way that only the search can tell.
+    Inside,
+}
+
+/// One step on the way into a message.
+#[derive(Debug)]
+pub struct Opening {
+    pub outer: Option<usize>,
+    /// The term that is taken apart. `None` if the step only chooses a variant.
+    pub whole: Option<Term>,
+    pub demands: Demands,
+}
+
+#[derive(Debug, Default)]
+pub struct Sources {
+    all: Vec<Source>,
+    pub openings: Vec<Opening>,
+    /// The sources of the terms with each symbol at the head.
+    by_symbol: Vec<Vec<usize>>,
+    /// The application that each [`super::Eval`] variable of a template stands for.
+    applications: FxHashMap<Term, Term>,
+}
+
+impl Sources {
+    /// The sources that may give a term with this head.
+    pub fn of(&self, head: Head) -> impl Iterator<Item = &Source> {
+        self.by_symbol[head.sym() as usize].iter().map(|&index| &self.all[index])
+    }
+
+    pub fn has(&self, head: Head) -> bool {
+        !self.by_symbol[head.sym() as usize].is_empty()
+    }
+
+    /// The openings on the way to a source, innermost first.
+    pub fn way_to(&self, source: &Source) -> impl Iterator<Item = &Opening> {
+        let opening = |index: Option<usize>| index.map(|index| &self.openings[index]);
+        std::iter::successors(opening(source.opening), move |inner| opening(inner.outer))
+    }
+}
+
+impl Source {
+    pub fn admits(&self, store: &crate::terms::Store, sought: Term) -> bool {
+        let Some(filter) = &self.filter else { return true };
+        let sym = |term| store.head(term).sym();
+        let first = filter.partition_point(|&term| sym(term) < sym(sought));
+        filter[first..].iter().take_while(|&&term| sym(term) == sym(sought)).any(|&term| store.compatible(term, sought))
+    }
+}
+
+/// A step that sends or leaks.
+#[derive(Clone)]
+struct Origin {
+    template: usize,
+    step: usize,
+    leak: Option<Name>,
+}
+
+impl Model<'_> {
+    pub(super) fn find_sources(&mut self, template: usize) {
+        let losses = self.spec.goals.iter().flat_map(|goal| &goal.losses);
+        let mut leaked: Vec<&Name> =
+            losses.filter_map(|loss| if let Loss::Old(name) = loss { Some(name) } else { None }).collect();
+        leaked.sort_unstable();
+        leaked.dedup();
+        // The step at which each term first travelled in clear. From there on the run tells nobody anything by it.
+        let mut in_clear: FxHashMap<Term, usize> = FxHashMap::default();
+        for step in 0..self.templates[template].steps.len() {
+            let (steps, store) = (&self.templates[template], &self.store);
+            let own = &steps.steps[step];
+            self.sources.applications.extend(own.demands.evals.iter().map(|eval| (eval.value, eval.application)));
+            let items =
+                |terms: &[Term]| -> Vec<Term> { terms.iter().flat_map(|&t| store.leaves(t, Head::is_pair)).collect() };
+            let (received, sent) = (items(&own.demands.known), items(&own.sends));
+            let is_final = self.role(template).is_some_and(|role| role.steps[step].is_final);
+            let leaks =
+                leaked.iter().filter(|_| is_final).filter_map(|&name| Some((steps.slot(step, name)?, name.clone())));
+            let leaks: Vec<_> = leaks.collect();
+            in_clear.retain(|_, &mut earlier| own.parent.is_some_and(|p| p + 1 == step) || steps.passes(step, earlier));
+            in_clear.extend(received.into_iter().map(|term| (term, step)));
+            for &term in &sent {
+                let symbol = &mut self.symbols[self.store.head(term)];
+                if symbol.access == Access::Secret && symbol.maker == Some((template, step, term)) {
+                    symbol.access = Access::Disclosed;
+                }
+            }
+            let new: Vec<Term> = sent.into_iter().filter(|&term| in_clear.insert(term, step).is_none()).collect();
+            for term in new {
+                self.enter(&Origin { template, step, leak: None }, None, term, &|inner| {
+                    inner != term && in_clear.contains_key(&inner)
+                });
+            }
+            for (term, name) in leaks {
+                self.enter(&Origin { template, step, leak: Some(name) }, None, term, &|inner| {
+                    in_clear.contains_key(&inner)
+                });
+            }
+        }
+    }
+
+    /// Lists the term, and all that can be taken out of it, as sources.
+    fn enter(&mut self, origin: &Origin, opening: Option<usize>, term: Term, is_stale: &dyn Fn(Term) -> bool) {
+        let mut leaves = self.store.leaves(term, Head::is_pair);
+        let mut seen = FxHashSet::default();
+        leaves.retain(|&mut leaf| !is_stale(leaf) && !self.is_always_known(leaf) && seen.insert(leaf));
+        for term in leaves {
+            match (self.store.kind(term), self.sources.applications.get(&term).copied()) {
+                (Kind::Var, Some(application)) => {
+                    let stays = self.add_opening(opening, None, Condition::Equal(term, application).into());
+                    self.enter(origin, stays, application, is_stale);
+                    let rewrites = self.add_opening(opening, None, Condition::Differ(term, application).into());
+                    [Depth::Exact, Depth::Inside]
+                        .into_iter()
+                        .for_each(|depth| self.add_source(origin, rewrites, term, depth));
+                }
+                (Kind::Var, None) => {
+                    [Depth::Exact, Depth::Inside]
+                        .into_iter()
+                        .for_each(|depth| self.add_source(origin, opening, term, depth));
+                }
+                (Kind::Xor, _) => self.add_source(origin, opening, term, Depth::Inside),
+                _ => {
+                    self.add_source(origin, opening, term, Depth::Exact);
+                    match self.open(term) {
+                        Some(parts) => parts.into_iter().for_each(|(part, demands)| {
+                            let inner = self.add_opening(opening, Some(term), demands);
+                            self.enter(origin, inner, part, is_stale);
+                        }),
+                        None => self.add_source(origin, opening, term, Depth::Inside),
+                    }
+                }
+            }
+        }
+    }
+
+    /// Can the attacker build every instance of the term at any time?
+    pub fn is_always_known(&self, term: Term) -> bool {
+        self.always_known_in(&self.store, term)
+    }
+
+    pub fn always_known_in(&self, store: &crate::terms::Store, term: Term) -> bool {
+        let term = store.follow(term);
+        let head = store.head(term);
+        match head.kind() {
+            Kind::Var => store.sort(term).within(self.known),
+            _ if self.symbols[head].maker.is_some() => self.symbols[head].access == Access::Public,
+            _ => {
+                self.symbols[head].access == Access::Public
+                    && !store.is_large(term)
+                    && (0..head.arity()).all(|i| self.always_known_in(store, store.raw_arg(term, i)))
+            }
+        }
+    }
+
+    /// Each part that a destructor gives, with what it demands. `None` if that depends on the values of variables.
+    fn open(&mut self, term: Term) -> Option<Vec<(Term, Demands)>> {
+        let store = &mut self.store;
+        let mut parts = Vec::new();
+        for destructor in self
+            .destructors
+            .iter()
+            .filter(|destructor| store.head(destructor.whole) == store.head(term))
+            .collect::<Vec<_>>()
+        {
+            if !store.unifiable(destructor.whole, term) {
+                continue;
+            }
+            let shift = store.copy(destructor.block);
+            let block = crate::terms::Block { start: destructor.block.start + shift.0, end: store.top() };
+            let shifted = |terms: &[Term]| terms.iter().map(|&term| term + shift).collect();
+            let Destructor { whole, part, demands, .. } = destructor;
+            let mut demands =
+                Demands { known: shifted(&demands.known), owned: shifted(&demands.owned), ..Demands::default() };
+            let mark = store.mark();
+            if destructor.rigid && store.matches(block, *whole + shift, term) {
+                parts.push((store.follow(*part + shift), demands));
+            } else {
+                store.undo(mark);
+                demands.conditions.push(Condition::Equal(*whole + shift, term));
+                parts.push((store.arg(term, destructor.argument?), demands));
+            }
+        }
+        Some(parts)
+    }
+
+    fn add_opening(&mut self, outer: Option<usize>, whole: Option<Term>, demands: Demands) -> Option<usize> {
+        self.sources.openings.push(Opening { outer, whole, demands });
+        Some(self.sources.openings.len() - 1)
+    }
+
+    fn add_source(&mut self, origin: &Origin, opening: Option<usize>, term: Term, depth: Depth) {
+        let Origin { template, step, leak } = origin.clone();
+        self.sources.all.push(Source { template, step, leak, opening, term, depth, filter: None, has_sums: false });
+    }
+
+    /// Works out what each source that is not a plain term can give, and lists the sources by symbol.
+    pub(super) fn index_sources(&mut self) {
+        let flows = Flows::new(self);
+        let filter = |source: &Source| match source.depth {
+            Depth::Exact if self.store.kind(source.term) != Kind::Var => Some(vec![source.term]),
+            Depth::Exact => flows.values(source.term, &self.sources.applications).map(|values| values.terms),
+            Depth::Inside => self.contents(&flows, source.term),
+        };
+        let filters: Vec<_> = self.sources.all.iter().map(filter).collect();
+        let (store, sources) = (&self.store, &mut self.sources);
+        sources.by_symbol = vec![Vec::new(); self.symbols.len()];
+        let xor_in_play = self.theory.has(cil::prelude::XOR);
+        for (index, (source, mut filter)) in sources.all.iter_mut().zip(filters).enumerate() {
+            let is_sum = |&term: &Term| store.kind(term) == Kind::Xor;
+            source.has_sums = source.depth == Depth::Inside
+                && (is_sum(&source.term) || filter.as_ref().map_or(xor_in_play, |terms| terms.iter().any(is_sum)));
+            let mut symbols: Vec<usize> = match &mut filter {
+                Some(terms) => {
+                    terms.sort_unstable_by_key(|&term| store.head(term).sym());
+                    terms.iter().map(|&term| store.head(term).sym() as usize).collect()
+                }
+                None => {
+                    let fits = |&sym: &usize| {
+                        source.depth == Depth::Inside || store.sort(source.term).meets(store.classes[sym] | store.nat)
+                    };
+                    (0..self.symbols.len()).filter(fits).collect()
+                }
+            };
+            symbols.dedup();
+            symbols.into_iter().for_each(|sym| sources.by_symbol[sym].push(index));
+            source.filter = filter.filter(|terms| terms[..] != [source.term]);
+        }
+    }
+
+    /// All that can be taken out of the value of a term and was not known before. `None` if it could be anything.
+    fn contents(&self, flows: &Flows, term: Term) -> Option<Vec<Term>> {
+        let store = &self.store;
+        if store.kind(term) == Kind::Var && !store.sort(term).meets(self.containers()) {
+            return Some(Vec::new());
+        }
+        let (mut contents, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut pending = vec![(term, false)];
+        while let Some((term, is_inside)) = pending.pop() {
+            if !seen.insert((term, is_inside)) || self.is_always_known(term) {
+                continue;
+            }
+            let head = store.head(term);
+            if head.kind() == Kind::Var {
+                let values = flows.values(term, &self.sources.applications)?;
+                pending.extend(values.terms.iter().map(|&value| (value, is_inside || values.several)));
+                pending.extend(self.sources.applications.get(&term).filter(|_| is_inside).map(|&value| (value, true)));
+                continue;
+            }
+            contents.extend((is_inside && !head.is_pair() || head == Head::XOR).then_some(term));
+            if head.is_pair() || head == Head::XOR {
+                pending.extend(store.args(term).into_iter().map(|arg| (arg, true)));
+            }
+            for destructor in self.destructors.iter().filter(|destructor| destructor.may_open(store, term)) {
+                match destructor.argument {
+                    Some(position) => pending.push((store.arg(term, position), true)),
+                    None if store.args(destructor.whole).contains(&destructor.part) => {
+                        pending.extend(store.args(term).into_iter().map(|arg| (arg, true)));
+                    }
+                    None => return None,
+                }
+            }
+        }
+        Some(contents)
+    }
+
+    /// The classes of the values that something can be taken out of.
+    fn containers(&self) -> crate::terms::Sort {
+        let wholes = self.destructors.iter().map(|destructor| self.store.head(destructor.whole));
+        let classes =
+            wholes.chain([Head::CAT, Head::CON, Head::XOR]).map(|head| self.store.classes[head.sym() as usize]);
+        classes.fold(crate::terms::Sort::NONE, |all, class| all | class)
+    }
+}
+
+impl From<Condition> for Demands {
+    fn from(condition: Condition) -> Demands {
+        Demands { conditions: vec![condition], ..Demands::default() }
+    }
+}

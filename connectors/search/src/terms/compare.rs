@@ -1,0 +1,144 @@
+//! Comparisons that bind no variable of the terms compared.
+
+use rustc_hash::FxHashSet;
+
+use super::{Block, Head, Kind, Sort, Store, Term};
+
+type Pairs = FxHashSet<(Term, Term)>;
+
+impl Store {
+    /// Are the terms the same value, whatever their variables become?
+    #[inline]
+    pub fn equal(&self, a: Term, b: Term) -> bool {
+        let (a, b) = (self.follow(a), self.follow(b));
+        let (head, other) = (self.head(a), self.head(b));
+        let alike = head.sym() == other.sym() || head == Head::XOR || other == Head::XOR;
+        a == b || alike && self.equal_given(a, b, &mut Pairs::default())
+    }
+
+    /// `known` holds the large terms that have been found equal.
+    fn equal_given(&self, a: Term, b: Term, known: &mut Pairs) -> bool {
+        let (a, b) = (self.follow(a), self.follow(b));
+        let (head, other) = (self.head(a), self.head(b));
+        match (head.kind(), other.kind()) {
+            _ if a == b => true,
+            (Kind::Xor, _) | (_, Kind::Xor) => self.summands_of([a, b]).is_empty(),
+            (Kind::Var | Kind::Name, _) | (_, Kind::Var) => false,
+            _ if head.sym() != other.sym() => false,
+            _ if !self.is_large(a) => self.equal_parts(a, b, known),
+            _ => known.contains(&(a, b)) || self.equal_parts(a, b, known) && known.insert((a, b)),
+        }
+    }
+
+    fn equal_parts(&self, a: Term, b: Term, known: &mut Pairs) -> bool {
+        let mut equal = |a, b| self.equal_given(a, b, known);
+        match self.kind(a) {
+            Kind::Cat if self.kind(self.arg(a, 0)) == Kind::Cat || self.kind(self.arg(b, 0)) == Kind::Cat => {
+                let (items, others) = (self.items(a), self.items(b));
+                items.len() == others.len() && items.iter().zip(&others).all(|(&a, &b)| equal(a, b))
+            }
+            Kind::Set => {
+                let (members, others) = (self.args(a), self.args(b));
+                members.iter().all(|&a| others.iter().any(|&b| equal(a, b)))
+                    && others.iter().all(|&b| members.iter().any(|&a| equal(a, b)))
+            }
+            Kind::Exp => {
+                let ((base, exponents), (other_base, mut others)) = (self.power(a), self.power(b));
+                let mut take = |&a| others.iter().position(|&b| equal(a, b)).map(|i| others.remove(i)).is_some();
+                exponents.iter().all(&mut take) && others.is_empty() && equal(base, other_base)
+            }
+            kind => {
+                (0..self.head(a).arity()).all(|i| equal(self.raw_arg(a, i), self.raw_arg(b, i)))
+                    || kind == Kind::Kas
+                        && self.secrets(a).zip(self.secrets(b)).is_some_and(|(a, b)| equal(a.0, b.1) && equal(a.1, b.0))
+            }
+        }
+    }
+
+    /// Might instances of the terms, from any runs, be equal? It looks only a few levels deep, and errs towards yes.
+    pub fn compatible(&self, a: Term, b: Term) -> bool {
+        self.compatible_within(a, b, 4)
+    }
+
+    fn compatible_within(&self, mut a: Term, mut b: Term, depth: u8) -> bool {
+        loop {
+            (a, b) = (self.follow(a), self.follow(b));
+            let (head, other) = (self.head(a), self.head(b));
+            let arg = |i, j| self.compatible_within(self.raw_arg(a, i), self.raw_arg(b, j), depth - 1);
+            return match (head.kind(), other.kind()) {
+                (Kind::Var | Kind::Xor, _) | (_, Kind::Var | Kind::Xor) => self.sort(a).meets(self.sort(b)),
+                _ if head.sym() != other.sym() => false,
+                _ if depth == 0 => true,
+                (Kind::Free, _) => (0..head.arity()).all(|i| arg(i, i)),
+                (Kind::Set, _) => (0..head.arity()).all(|i| (0..other.arity()).any(|j| arg(i, j))),
+                (Kind::Cat, _) => {
+                    let is_item = |term| !self.sort(self.arg(term, 0)).meets(Sort::CAT);
+                    if !is_item(a) || !is_item(b) {
+                        true
+                    } else if arg(0, 0) {
+                        (a, b) = (self.raw_arg(a, 1), self.raw_arg(b, 1));
+                        continue;
+                    } else {
+                        false
+                    }
+                }
+                _ => true,
+            };
+        }
+    }
+
+    /// Binds the variables of `pattern`, which lie in `block`, so that it equals `term`, which has none of them. It
+    /// may miss a match that needs a rearrangement. The caller must undo after a failure.
+    pub fn matches(&mut self, block: Block, pattern: Term, term: Term) -> bool {
+        let (pattern, term) = (self.follow(pattern), self.value(term));
+        let (head, other) = (self.head(pattern), self.head(term));
+        let args = |store: &mut Store, a: Term, b: Term, order: &[usize]| {
+            order.iter().enumerate().all(|(i, &j)| store.matches(block, store.raw_arg(a, i), store.raw_arg(b, j)))
+        };
+        match head.kind() {
+            _ if !(block.start..block.end).contains(&pattern.0) => self.equal(pattern, term),
+            Kind::Var => {
+                let fits = self.sort(term).within(self.sort(pattern));
+                if fits {
+                    self.link(pattern, term);
+                }
+                fits
+            }
+            _ if head != other => false,
+            Kind::Name => false,
+            Kind::Cat => {
+                let (first, rest) = self.split(term);
+                self.matches(block, self.raw_arg(pattern, 0), first)
+                    && self.matches(block, self.raw_arg(pattern, 1), rest)
+            }
+            Kind::Set if head.arity() == 2 => {
+                let mark = self.mark();
+                args(self, pattern, term, &[0, 1]) || {
+                    self.undo(mark);
+                    args(self, pattern, term, &[1, 0])
+                }
+            }
+            _ => (0..head.arity()).all(|i| self.matches(block, self.raw_arg(pattern, i), self.raw_arg(term, i))),
+        }
+    }
+}
+
+impl Store {
+    /// The term and all terms inside it, each once, parents first.
+    pub fn subterms(&self, term: Term) -> Vec<Term> {
+        self.subterms_of([term])
+    }
+
+    pub fn subterms_of(&self, terms: impl IntoIterator<Item = Term>) -> Vec<Term> {
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut pending: Vec<Term> = terms.into_iter().collect();
+        pending.reverse();
+        while let Some(term) = pending.pop().map(|term| self.follow(term)) {
+            if seen.insert(term) {
+                found.push(term);
+                pending.extend((0..self.head(term).arity()).rev().map(|i| self.raw_arg(term, i)));
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,77 @@
+//! The unifier for associative concatenation, by Levi's lemma.
+//!
+//! In `x·s = y·t`, either `x = y`, or one of them is a variable that takes the other and more: `x = y·z` and
+//! `z·s = t`. If no such variable is repeated, each split shortens the equation. Otherwise the solutions may be
+//! infinitely many, so after a few splits the equation is dropped.
+
+use super::unify::Occurrence;
+use super::{Approximation, Head, Kind, Sort, Store, Term, Terms};
+
+const MAX_REPEATED_SPLITS: u8 = 4;
+
+impl Store {
+    /// The first item of a concatenation, and the rest.
+    pub fn split(&mut self, cat: Term) -> (Term, Term) {
+        let (mut first, mut rest) = (self.arg(cat, 0), self.arg(cat, 1));
+        while self.kind(first) == Kind::Cat {
+            rest = self.apply(Head::CAT, &[self.arg(first, 1), rest]);
+            first = self.arg(first, 0);
+        }
+        (first, rest)
+    }
+
+    /// The items of a concatenation. Any other term is its own single item.
+    pub fn items(&self, term: Term) -> Terms {
+        self.leaves(term, |head| head == Head::CAT)
+    }
+
+    /// The outermost terms that are not `inner`, left to right.
+    pub fn leaves(&self, term: Term, inner: impl Fn(Head) -> bool) -> Terms {
+        let (mut leaves, mut pending) = (Terms::new(), Terms::from_slice(&[term]));
+        while let Some(term) = pending.pop() {
+            let term = self.follow(term);
+            let head = self.head(term);
+            if inner(head) {
+                pending.extend((0..head.arity()).rev().map(|i| self.raw_arg(term, i)));
+            } else {
+                leaves.push(term);
+            }
+        }
+        leaves
+    }
+
+    /// Is it a variable that can take several items?
+    pub fn is_stretchy(&self, term: Term) -> bool {
+        self.kind(term) == Kind::Var && self.sort(term).meets(Sort::CAT)
+    }
+
+    pub(super) fn solve_cat(&mut self, a: Term, b: Term, alternative: usize) -> bool {
+        let (left, right) = (self.split(a), self.split(b));
+        let ((first, rest), (other_first, other_rest)) = if alternative == 2 { (right, left) } else { (left, right) };
+        if alternative == 0 {
+            return self.unify(first, other_first) && self.unify(rest, other_rest);
+        } else if first == other_first || !self.is_stretchy(first) || !self.sort(other_rest).meets(Sort::CAT) {
+            return false;
+        }
+        let repeats =
+            |variable| [rest, other_rest].iter().any(|&t| self.occurrence(variable, t) != Occurrence::Nowhere);
+        if repeats(first) || self.is_stretchy(other_first) && repeats(other_first) {
+            if self.progress.splits == MAX_REPEATED_SPLITS {
+                return self.lengths_can_agree(a, b) && self.approximate(Approximation::Concatenation);
+            }
+            self.progress.splits += 1;
+        }
+        let more = self.variable(self.field);
+        let (longer, remainder) = (self.apply(Head::CAT, &[other_first, more]), self.apply(Head::CAT, &[more, rest]));
+        self.unify(first, longer) && self.unify(remainder, other_rest)
+    }
+
+    /// After the items that both sides share are struck out, could the two still have one length?
+    fn lengths_can_agree(&self, a: Term, b: Term) -> bool {
+        let (mut items, mut others) = (self.items(a), self.items(b));
+        items.retain(|&mut item| others.iter().position(|&o| self.equal(item, o)).map(|i| others.remove(i)).is_none());
+        let reaches =
+            |short: &Terms, long: &Terms| short.len() >= long.len() || short.iter().any(|&t| self.is_stretchy(t));
+        items.is_empty() == others.is_empty() && reaches(&items, &others) && reaches(&others, &items)
+    }
+}

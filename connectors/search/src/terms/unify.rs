@@ -1,0 +1,210 @@
+//! Order-sorted unification, and the equations that it defers.
+
+use rustc_hash::FxHashSet;
+
+use super::{Approximation, Head, Kind, Sort, Store, Term};
+
+/// A constraint with several most general solutions.
+#[derive(Clone, Copy, Debug)]
+pub enum Equation {
+    Equal(Term, Term),
+    /// The first term is an argument of the second.
+    Member(Term, Term),
+}
+
+/// Where a variable stands in a term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Occurrence {
+    Nowhere,
+    /// Only inside sums, where it may cancel.
+    InSum,
+    Rigid,
+}
+
+impl Store {
+    /// Makes two terms equal, subject to the equations that it defers. After a failure the caller must undo.
+    pub fn unify(&mut self, mut a: Term, mut b: Term) -> bool {
+        loop {
+            (a, b) = (self.follow(a), self.follow(b));
+            if a == b {
+                return true;
+            }
+            let (head, other) = (self.head(a), self.head(b));
+            match (head.kind(), other.kind()) {
+                (Kind::Var, Kind::Var) => return self.join(a.min(b), a.max(b)),
+                (Kind::Xor, _) | (_, Kind::Xor) => return self.defer(Equation::Equal(a, b)),
+                (Kind::Var, _) => return self.bind(a, b),
+                (_, Kind::Var) => return self.bind(b, a),
+                (Kind::Name, _) => return false,
+                _ if head.sym() != other.sym() => return false,
+                (Kind::Free, _) if head.arity() == 0 => return true,
+                (Kind::Free, _) if self.is_large(a) => return self.unify_large(a, b),
+                (Kind::Free, _) => {
+                    let last = head.arity() - 1;
+                    if !(0..last).all(|i| self.unify(self.raw_arg(a, i), self.raw_arg(b, i))) {
+                        return false;
+                    }
+                    (a, b) = (self.raw_arg(a, last), self.raw_arg(b, last));
+                }
+                (Kind::Cat, _) => {
+                    let ((first, rest), (other_first, other_rest)) = (self.split(a), self.split(b));
+                    if first != other_first && (self.is_stretchy(first) || self.is_stretchy(other_first)) {
+                        return self.defer(Equation::Equal(a, b));
+                    } else if !self.unify(first, other_first) {
+                        return false;
+                    }
+                    (a, b) = (rest, other_rest);
+                }
+                _ => return self.compatible(a, b) && self.defer(Equation::Equal(a, b)),
+            }
+        }
+    }
+
+    /// Links the two terms once they are equal, so that shared parts are unified only once.
+    fn unify_large(&mut self, a: Term, b: Term) -> bool {
+        let unified = (0..self.head(a).arity()).all(|i| self.unify(self.raw_arg(a, i), self.raw_arg(b, i)));
+        if unified && !self.has_equations() && self.approximation().is_none() && self.is_rigid(a) {
+            self.link(a.max(b), a.min(b));
+        }
+        unified
+    }
+
+    /// Is the term still itself, and free of sums, whose cancelling could hide that one term contains another?
+    fn is_rigid(&self, term: Term) -> bool {
+        self.follow(term) == term && self.classes[Head::XOR.sym() as usize].is_empty()
+    }
+
+    fn join(&mut self, older: Term, newer: Term) -> bool {
+        let sort = self.sort(newer);
+        self.link(newer, older);
+        self.restrict(older, sort)
+    }
+
+    pub(super) fn bind(&mut self, variable: Term, value: Term) -> bool {
+        if !self.restrict(value, self.sort(variable)) {
+            return false;
+        }
+        match self.occurrence(variable, value) {
+            Occurrence::Nowhere => self.link(variable, value),
+            Occurrence::InSum => _ = self.approximate(Approximation::Xor),
+            Occurrence::Rigid => return false,
+        }
+        true
+    }
+
+    /// Requires a term to have the sort.
+    pub fn restrict(&mut self, term: Term, sort: Sort) -> bool {
+        let term = self.follow(term);
+        let own = self.sort(term);
+        if own.within(sort) {
+            return true;
+        } else if !own.meets(sort) {
+            return false;
+        }
+        match self.kind(term) {
+            Kind::Var => self.set_sort(term, own & sort),
+            Kind::Xor if !sort.meets(Sort::BITS) => {
+                let variable = self.variable(sort);
+                self.defer(Equation::Equal(term, variable));
+            }
+            _ => self.fits.push((term, sort)),
+        }
+        true
+    }
+
+    /// Can every sum and power still have the sort of the variable that it was bound to?
+    pub fn is_well_sorted(&self) -> bool {
+        self.fits.iter().all(|&(term, sort)| self.sort(self.value(term)).meets(sort))
+    }
+
+    /// Passes each sort that a sum must have on to the variable that the sum has shrunk to.
+    pub fn settle_sorts(&mut self) -> bool {
+        (0..self.fits.len()).all(|i| {
+            let (term, sort) = self.fits[i];
+            let value = self.value(term);
+            self.kind(value) != Kind::Var || self.restrict(value, sort)
+        })
+    }
+
+    pub fn occurrence(&self, variable: Term, term: Term) -> Occurrence {
+        self.occurrence_below(variable, term, &mut FxHashSet::default())
+    }
+
+    fn occurrence_below(&self, variable: Term, term: Term, seen: &mut FxHashSet<Term>) -> Occurrence {
+        let term = self.follow(term);
+        let head = self.head(term);
+        if head.arity() == 0 {
+            return if term == variable { Occurrence::Rigid } else { Occurrence::Nowhere };
+        } else if self.is_large(term) && seen.contains(&term) {
+            return Occurrence::Nowhere;
+        }
+        let mut found = Occurrence::Nowhere;
+        for i in 0..head.arity() {
+            found = found.max(self.occurrence_below(variable, self.raw_arg(term, i), seen));
+            if found == Occurrence::Rigid {
+                return if head.kind() == Kind::Xor { Occurrence::InSum } else { found };
+            }
+        }
+        if found == Occurrence::Nowhere && self.is_large(term) {
+            seen.insert(term);
+        }
+        found
+    }
+
+    pub(super) fn defer(&mut self, equation: Equation) -> bool {
+        self.equations.push(equation);
+        true
+    }
+
+    pub fn has_equations(&self) -> bool {
+        (self.progress.solved as usize) < self.equations.len()
+    }
+
+    /// Takes up the next deferred equation. The caller tries [`Store::solve`] on each of its alternatives.
+    pub fn next_equation(&mut self) -> Option<(Equation, usize)> {
+        let equation = *self.equations.get(self.progress.solved as usize)?;
+        self.progress.solved += 1;
+        Some((equation, self.alternatives(equation)))
+    }
+
+    fn alternatives(&self, equation: Equation) -> usize {
+        let (a, b) = match equation {
+            Equation::Member(_, set) => return self.head(set).arity(),
+            Equation::Equal(a, b) => (self.follow(a), self.follow(b)),
+        };
+        match (self.kind(a), self.kind(b)) {
+            (Kind::Xor, _) | (_, Kind::Xor) => self.sum_alternatives(a, b),
+            (Kind::Cat, _) => 3,
+            (Kind::Exp, _) => self.power(b).1.len() + 1,
+            _ => 2,
+        }
+    }
+
+    /// Applies one alternative of an equation, which may defer further ones.
+    pub fn solve(&mut self, equation: Equation, alternative: usize) -> bool {
+        let (a, b) = match equation {
+            Equation::Member(member, set) => return self.solve_member(member, set, alternative),
+            Equation::Equal(a, b) => (self.follow(a), self.follow(b)),
+        };
+        match (self.kind(a), self.kind(b)) {
+            (Kind::Xor, _) | (_, Kind::Xor) => self.solve_sum(a, b, alternative),
+            _ if self.equal(a, b) => alternative == 0,
+            (Kind::Cat, _) => self.solve_cat(a, b, alternative),
+            (Kind::Exp, _) => self.solve_power(a, b, alternative),
+            (Kind::Kas, _) => self.solve_kas(a, b, alternative),
+            _ => self.solve_set(a, b, alternative),
+        }
+    }
+
+    /// Calls `found` on each solution of the deferred equations until it returns true. The caller must undo.
+    pub fn any_solution(&mut self, found: &mut dyn FnMut(&mut Store) -> bool) -> bool {
+        let Some((equation, alternatives)) = self.next_equation() else {
+            return self.is_well_sorted() && found(self);
+        };
+        (0..alternatives).any(|i| self.trial(|store| store.solve(equation, i) && store.any_solution(found)))
+    }
+
+    pub fn unifiable(&mut self, a: Term, b: Term) -> bool {
+        self.trial(|store| store.unify(a, b) && store.any_solution(&mut |_| true))
+    }
+}

@@ -1,0 +1,112 @@
+//! The unifier for `xor`: associative and commutative, with `x ⊕ x = 0` and `x ⊕ 0 = x`.
+//!
+//! An equation is a sum that must be `0`. A variable that can take bits and stands nowhere else in the sum takes the
+//! value of the rest. Failing that, some summand cannot lie inside the value of any such variable, and so must cancel
+//! against another summand.
+
+use super::unify::Occurrence;
+use super::{Approximation, Equation, Head, Kind, Sort, Store, Term, Terms};
+
+/// How to go on with a sum.
+pub enum Pivot {
+    /// The sum is empty.
+    Zero,
+    /// The summand at this position is a variable that can absorb all the others.
+    Absorbs(usize),
+    /// The summand at this position stays a summand whatever the variables become, unless it meets its equal.
+    Stays(usize),
+    /// Its variables are too entangled to tell.
+    Tangled,
+}
+
+impl Store {
+    /// Follows bindings, and sees through a sum that has shrunk to one summand.
+    #[inline]
+    pub fn value(&self, term: Term) -> Term {
+        let term = self.follow(term);
+        if self.kind(term) != Kind::Xor {
+            return term;
+        }
+        match self.summands(term)[..] {
+            [single] => single,
+            _ => term,
+        }
+    }
+
+    /// What is left of a sum after cancelling. Any term but `0` is its own single summand.
+    pub fn summands(&self, term: Term) -> Terms {
+        self.summands_of([term])
+    }
+
+    pub fn summands_of(&self, terms: impl IntoIterator<Item = Term>) -> Terms {
+        let mut summands = Terms::new();
+        for leaf in terms.into_iter().flat_map(|term| self.leaves(term, |head| head == Head::XOR)) {
+            match summands.iter().position(|&summand| self.equal(summand, leaf)) {
+                Some(twin) => _ = summands.remove(twin),
+                None if self.head(leaf) == Head::ZERO => {}
+                None => summands.push(leaf),
+            }
+        }
+        summands
+    }
+
+    /// The sum of all the summands but those at `omit`.
+    pub fn sum(&mut self, summands: &[Term], omit: &[usize]) -> Term {
+        let kept = summands.iter().enumerate().filter(|(i, _)| !omit.contains(i)).map(|(_, &summand)| summand);
+        kept.reduce(|sum, summand| self.apply(Head::XOR, &[sum, summand]))
+            .unwrap_or_else(|| self.apply(Head::ZERO, &[]))
+    }
+
+    /// Is it a variable that can take a sum?
+    pub fn is_bits_variable(&self, term: Term) -> bool {
+        self.kind(term) == Kind::Var && self.sort(term).meets(Sort::BITS)
+    }
+
+    pub fn pivot(&self, summands: &[Term]) -> Pivot {
+        let positions = || 0..summands.len();
+        let variables = || positions().filter(|&i| self.is_bits_variable(summands[i]));
+        let within = |i: usize, j: usize| self.occurrence(summands[i], summands[j]);
+        let alone = variables().filter(|&i| positions().all(|j| i == j || within(i, j) == Occurrence::Nowhere));
+        // The widest sort leaves the least to check afterwards.
+        if let Some(i) = alone.max_by_key(|&i| (self.sort(summands[i]).0.count_ones(), summands[i])) {
+            return Pivot::Absorbs(i);
+        }
+        let others = positions().filter(|&j| !self.is_bits_variable(summands[j]));
+        let stays = others.filter(|&j| variables().all(|i| within(i, j) == Occurrence::Rigid));
+        match stays.min_by_key(|&j| self.kind(summands[j]) != Kind::Name) {
+            Some(j) => Pivot::Stays(j),
+            None if summands.is_empty() => Pivot::Zero,
+            None => Pivot::Tangled,
+        }
+    }
+
+    pub(super) fn sum_alternatives(&self, a: Term, b: Term) -> usize {
+        let summands = self.summands_of([a, b]);
+        if let Pivot::Stays(_) = self.pivot(&summands) { summands.len() } else { 1 }
+    }
+
+    pub(super) fn solve_sum(&mut self, a: Term, b: Term, alternative: usize) -> bool {
+        let summands = self.summands_of([a, b]);
+        match self.pivot(&summands) {
+            Pivot::Zero => true,
+            Pivot::Absorbs(i) => self.absorb(&summands, i),
+            Pivot::Stays(i) if i == alternative || self.is_bits_variable(summands[alternative]) => false,
+            Pivot::Stays(i) => {
+                let rest = self.sum(&summands, &[i, alternative]);
+                let zero = self.apply(Head::ZERO, &[]);
+                let rest = self.apply(Head::XOR, &[rest, zero]);
+                self.unify(summands[i], summands[alternative]) && self.defer(Equation::Equal(rest, zero))
+            }
+            Pivot::Tangled => self.approximate(Approximation::Xor),
+        }
+    }
+
+    /// Makes the sum `0` by giving the variable at `position` the value of the rest.
+    pub fn absorb(&mut self, summands: &[Term], position: usize) -> bool {
+        let rest = self.sum(summands, &[position]);
+        match self.kind(rest) {
+            Kind::Xor => self.bind(summands[position], rest),
+            _ => self.unify(summands[position], rest),
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! From the claims of a goal to its verdict.
+//!
+//! A goal passes if its claim holds and some run gets to it. `INJECTIVE` needs more: for every k, any k runs with the
+//! same values have k partners. Each of these shows that for all k at once, given k = 1:
+//!
+//! - the values include a fresh one of the run, so no two runs have the same;
+//! - the search finds that no two runs get there with the same values;
+//! - each run has a partner that names it by one of its fresh values, so no two runs share that partner.
+
+use cil::{Assertion, Located, Name, Property};
+
+use crate::claim::{Claim, ClaimKind};
+use crate::job::{Job, Refutation, Status};
+use crate::model::Model;
+use crate::terms::Kind;
+use crate::{Reason, Stop, Verdict};
+
+/// The jobs of one scenario, as a verdict sees them.
+pub trait Jobs {
+    /// The job for a claim, which is started if it is new, and gets further turns only while it is asked for.
+    fn ask(&mut self, claim: Claim, goal: &Located) -> &Job;
+}
+
+/// What is known of a goal or claim so far.
+pub enum Finding {
+    Holds,
+    Attack {
+        attack: std::sync::Arc<cil::trace::Attack>,
+        runs: usize,
+        smallest: bool,
+    },
+    /// No attack has this many runs or fewer. `stop` is set if more work will not help.
+    Unsettled {
+        covered: usize,
+        doubt: Option<String>,
+        stop: Option<Stop>,
+    },
+}
+
+fn finding(job: &Job) -> Finding {
+    match &job.status {
+        Status::Holds => Finding::Holds,
+        Status::Refuted(Refutation { runs, attack: Some(attack) }) => {
+            Finding::Attack { attack: attack.clone(), runs: *runs, smallest: job.covered + 1 >= *runs }
+        }
+        Status::Stuck(stop) => Finding::Unsettled { covered: job.covered, doubt: job.doubt.clone(), stop: *stop },
+        _ => Finding::Unsettled { covered: job.covered, doubt: job.doubt.clone(), stop: None },
+    }
+}
+
+/// The verdict if the work ended now, for the reason `stop`. `runs` is the bound that the user set.
+pub fn verdict(model: &Model, index: usize, runs: Option<usize>, stop: Stop, jobs: &mut dyn Jobs) -> Verdict {
+    let goal = &model.spec.goals[index];
+    let claims = Claim::of(model, index).zip(Claim::never(model, goal));
+    let Some((claim, never)) = claims.filter(|(claim, _)| !claim.steps.is_empty()) else {
+        return Verdict::Unknown(Reason::UndefinedSubprotocol);
+    };
+    let found = match goal.assertion.core() {
+        Assertion::Precedes { injective: true, .. } => injective(model, claim, goal, runs, jobs),
+        _ => finding(jobs.ask(claim, goal)),
+    };
+    let bounded = match found {
+        Finding::Attack { attack, smallest, .. } => return Verdict::Attack { attack, smallest },
+        Finding::Holds => None,
+        Finding::Unsettled { covered, doubt, stop: own } => Some((covered, doubt, own.unwrap_or(stop))),
+    };
+    match (reachable(jobs.ask(never.clone(), goal), stop), bounded) {
+        (Ok(None), _) => Verdict::Unreachable { uncast: is_uncast(model, &never) },
+        (_, Some((_, Some(law), _))) => Verdict::Unknown(Reason::Law(law)),
+        (Err(reason), _) => Verdict::Unknown(reason),
+        (Ok(Some(_)), None) => Verdict::Proved,
+        (Ok(Some(needed)), Some((runs, None, stop))) if needed <= runs => Verdict::Bounded { runs, stop },
+        (Ok(Some(_)), Some((_, None, stop))) => Verdict::Unknown(Reason::Stopped(stop)),
+    }
+}
+
+/// The runs of an execution that refutes a [`ClaimKind::Never`], or `None` if there is none.
+pub fn reachable(job: &Job, stop: Stop) -> Result<Option<usize>, Reason> {
+    match (&job.status, &job.doubt) {
+        (Status::Holds, _) => Ok(None),
+        (Status::Refuted(refutation), _) => Ok(Some(refutation.runs)),
+        (_, Some(law)) => Err(Reason::Law(law.clone())),
+        (Status::Stuck(Some(own)), _) => Err(Reason::Stopped(*own)),
+        _ => Err(Reason::Stopped(stop)),
+    }
+}
+
+/// Is this an environment in which no agent plays the role with principals that can all be honest?
+fn is_uncast(model: &Model, claim: &Claim) -> bool {
+    let (role, signature) = (&model.roles.roles[claim.role], &model.theory.signature);
+    let is_exposed = |(name, value): &(Name, cil::Term)| {
+        signature.is_principal(name) && claim.trusts(role, name) && signature.has(&value.head, Property::Exposed)
+    };
+    let is_fit = |agent: &cil::Agent| agent.bindings[0].0 == role.principal && !agent.bindings.iter().any(is_exposed);
+    model.scenario().is_some_and(|environment| !environment.agents.iter().any(is_fit))
+}
+
+fn injective(model: &Model, claim: Claim, goal: &Located, limit: Option<usize>, jobs: &mut dyn Jobs) -> Finding {
+    let ClaimKind::Partners { peer, variables, .. } = claim.kind.clone() else { return finding(jobs.ask(claim, goal)) };
+    let mut plain = goal.clone();
+    plain.assertion = goal.assertion.core().clone();
+    if let Assertion::Precedes { injective, .. } = &mut plain.assertion {
+        *injective = false;
+    }
+    let mut found = finding(jobs.ask(claim.clone(), &plain));
+    let template = &model.templates[claim.role];
+    let is_own = |name: &Name| {
+        let values: Vec<_> = claim.steps.iter().map(|&step| template.slot(step, name)).collect();
+        values.iter().all(|value| value.is_some_and(|value| model.store.kind(value) == Kind::Name))
+    };
+    if variables.iter().any(is_own) {
+        return found;
+    }
+    let with = |kind| Claim { kind, ..claim.clone() };
+    let partners = |count| with(ClaimKind::Partners { peer, variables: variables.clone(), count });
+    let agents = model.environment.map(|_| model.agents.iter().filter(|agent| agent.role == claim.role).count());
+
+    // An attack with `count` runs that is not one with fewer has `count - 1` partners too.
+    for count in (2..).take_while(|&count| agents.is_none_or(|agents| count <= agents)) {
+        let fewest = 2 * count - 1;
+        match &found {
+            Finding::Attack { runs, .. } if *runs <= fewest => break,
+            Finding::Unsettled { covered, .. } if *covered < fewest => break,
+            Finding::Holds if count == 3 && is_unshared(model, &claim, peer, &variables, goal, jobs) => break,
+            Finding::Holds if agents.is_none() && limit.is_some_and(|limit| limit < fewest) && count > 2 => {
+                return Finding::Unsettled { covered: limit.unwrap_or_default(), doubt: None, stop: Some(Stop::Runs) };
+            }
+            _ => {}
+        }
+        let job = jobs.ask(partners(count), goal);
+        let is_open = job.is_open();
+        found = combine(found, finding(job));
+        if is_open {
+            // Larger counts wait for this one, so only the attacks that they cannot have are ruled out.
+            if count == 2 && job.turns > 0 && is_unshared(model, &claim, peer, &variables, goal, jobs) {
+                return finding(jobs.ask(claim, &plain));
+            }
+            let job = jobs.ask(partners(count), goal);
+            if job.covered <= fewest + 1 {
+                return combine(found, Finding::Unsettled { covered: fewest + 1, doubt: None, stop: None });
+            }
+        }
+    }
+    found
+}
+
+/// Is it proved that no partner serves two runs?
+fn is_unshared(
+    model: &Model,
+    claim: &Claim,
+    peer: usize,
+    variables: &[Name],
+    goal: &Located,
+    jobs: &mut dyn Jobs,
+) -> bool {
+    let mut holds = |kind| matches!(jobs.ask(Claim { kind, ..claim.clone() }, goal).status, Status::Holds);
+    let slots = model.roles.roles[peer].slots.iter().filter(|&slot| !model.theory.signature.is_principal(slot));
+    holds(ClaimKind::Unique(variables.to_vec()))
+        || slots
+            .into_iter()
+            .any(|slot| holds(ClaimKind::Tied { peer, variables: variables.to_vec(), slot: slot.clone() }))
+}
+
+/// What is known of a goal that asks for both.
+fn combine(a: Finding, b: Finding) -> Finding {
+    use Finding::*;
+    match (a, b) {
+        (Holds, other) | (other, Holds) => other,
+        (Attack { attack, runs, smallest }, Attack { attack: second, runs: others, smallest: also }) => Attack {
+            attack: if others < runs { second } else { attack },
+            runs: runs.min(others),
+            smallest: smallest && also,
+        },
+        (Attack { attack, runs, smallest }, Unsettled { covered, .. })
+        | (Unsettled { covered, .. }, Attack { attack, runs, smallest }) => {
+            Attack { attack, runs, smallest: smallest && covered + 1 >= runs }
+        }
+        (Unsettled { covered, doubt, stop }, Unsettled { covered: also, doubt: other, stop: second }) => Unsettled {
+            covered: covered.min(also),
+            doubt: doubt.or(other),
+            stop: if also < covered { second } else { stop },
+        },
+    }
+}
