@@ -8,13 +8,22 @@
 //! assert_eq!(compiled.diagnostics[0].code, "E0001");
 //! ```
 
+mod check;
+mod desugar;
 pub mod diagnostic;
+mod emit;
 pub mod explain;
 pub mod format;
+pub mod index;
 pub mod limits;
+mod localize;
+mod model;
+mod optimize;
 pub mod render;
+mod rules;
 pub mod sources;
 pub mod syntax;
+mod translate;
 
 use std::path::PathBuf;
 
@@ -46,6 +55,8 @@ pub struct Compilation {
     pub diagnostics: Vec<Diagnostic>,
     /// One for each protocol that no other includes. Empty if there is an error.
     pub specs: Vec<cil::Spec>,
+    /// Empty unless [`Options::index`] asks for it.
+    pub index: index::Index,
 }
 
 impl Compilation {
@@ -63,10 +74,19 @@ impl Compilation {
 pub fn compile(given: Vec<SourceFile>, loader: &dyn Loader, options: &Options) -> Compilation {
     let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
     let program = syntax::load(given, loader, &options.import_paths, &mut sources, &mut diagnostics);
-    let specs = Vec::new();
+    let is_parsed = !diagnostics.iter().any(Diagnostic::is_error);
+    let (mut specs, index) = match (is_parsed, options.index) {
+        (true, _) => translate::translate(&program, &sources, options, &mut diagnostics),
+        // What is wrong with a partial tree is only an echo of the syntax errors.
+        (false, true) => translate::translate(&program, &sources, options, &mut Vec::new()),
+        (false, false) => Default::default(),
+    };
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        specs.clear();
+    }
     diagnostics.sort_by_key(|diagnostic| (diagnostic.primary.span.file, diagnostic.primary.span.start));
     diagnostics.dedup();
-    Compilation { sources, program, diagnostics, specs }
+    Compilation { sources, program, diagnostics, specs, index }
 }
 
 /// Compiles one text, named `input.capsl`, that imports no file.

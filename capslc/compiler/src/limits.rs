@@ -14,3 +14,15 @@ pub const MAX_IMPORT_DEPTH: usize = 64;
 
 /// After this many syntax errors, the rest of a file is not read.
 pub const MAX_ERRORS: usize = 50;
+
+/// The most paths through one protocol.
+pub const MAX_PATHS: usize = 4096;
+
+/// The most steps in one protocol, once each `INCLUDE` is replaced by the steps that it names.
+pub const MAX_STEPS: usize = cil::roles::MAX_STEPS;
+
+/// The most names in all the messages and actions of one protocol, with definitions written out.
+pub const MAX_NAMES: usize = 4_000_000;
+
+/// The most values in all the states of one protocol's rules. Each state lists all that its role holds.
+pub const MAX_STATE_ENTRIES: usize = 20_000_000;

@@ -1,0 +1,91 @@
+//! Lays the steps out as rules over states, and puts the CIL specification together.
+
+use cil::prelude::ROLE;
+use cil::{Arrow, Name, Node, RoleVariable, Rule, Slot, Spec, State, Status, Symbol, Term};
+use rustc_hash::FxHashMap;
+
+use crate::localize::Localized;
+use crate::rules::{Role, Rules};
+
+/// The protocol's part of a specification: all but its name, the user's symbols, the axioms and the environments.
+pub fn emit(rules: Rules, localized: Localized, arrows: Vec<Arrow>) -> Spec {
+    let mut spec = Spec {
+        symbols: rules.generated.symbols,
+        assumptions: localized.assumptions.into_iter().map(|(_, located)| located).collect(),
+        goals: localized.goals.into_iter().map(|(_, located)| located).collect(),
+        arrows,
+        ..Spec::default()
+    };
+    let mut timed: Vec<(usize, Rule)> = Vec::new();
+    for role in rules.roles {
+        let name = role.name();
+        let (args, props) = (Vec::new(), Vec::new());
+        spec.symbols.push(Symbol {
+            name: name.clone(),
+            status: Status::Op,
+            args,
+            ty: ROLE.into(),
+            props,
+            written: None,
+        });
+        for (variable, position) in role.slots.iter().zip(1..) {
+            spec.slots.push(Slot { variable: variable.clone(), role: name.clone(), position });
+            if role.any_atom.contains(variable) {
+                spec.any_atom.push(RoleVariable { role: name.clone(), variable: variable.clone() });
+            }
+        }
+        let finals = role.steps.iter().zip(0..).filter(|(step, _)| step.is_final);
+        spec.finals.extend(finals.map(|(_, label)| Node { role: name.clone(), label }));
+        lay_out(role, &name, &mut timed);
+    }
+    timed.sort_by_key(|&(moment, _)| moment);
+    spec.rules = timed.into_iter().map(|(_, rule)| rule).collect();
+    spec
+}
+
+/// How many slots the states of all rules have together.
+pub fn state_entries(rules: &Rules) -> usize {
+    let entries = |role: &Role| {
+        let positions = positions(&role.slots);
+        let mut widths: Vec<usize> = Vec::with_capacity(role.steps.len());
+        for step in &role.steps {
+            let gained = step.gained.iter().map(|variable| positions[variable] + 1);
+            widths.push(gained.chain(step.parent.map(|parent| widths[parent])).max().unwrap_or_default());
+        }
+        2 * widths.into_iter().sum::<usize>()
+    };
+    rules.roles.iter().map(entries).sum()
+}
+
+fn positions(slots: &[Name]) -> FxHashMap<&Name, usize> {
+    slots.iter().zip(0..).collect()
+}
+
+/// Adds the role's rules, each with the moment of its step.
+fn lay_out(role: Role, name: &Name, rules: &mut Vec<(usize, Rule)>) {
+    let positions = positions(&role.slots);
+    let state = |label: usize, terms| State { role: name.clone(), label: label as u32, terms };
+    // For each step so far, the rule that arrives at its state.
+    let mut arriving: Vec<usize> = Vec::with_capacity(role.steps.len());
+    for (label, mut step) in role.steps.into_iter().enumerate() {
+        arriving.push(rules.len());
+        if label > 0 && step.parent.is_none() {
+            continue;
+        }
+        let slot = |(value, variable): (&Term, &Name)| {
+            if value.is_unknown() { value.clone() } else { Term::name(variable.clone()) }
+        };
+        let held = |parent: usize| rules[arriving[parent]].1.to.terms.iter().zip(&role.slots).map(slot).collect();
+        let from = step.parent.map(|parent| state(parent, held(parent)));
+        let mut terms = from.as_ref().map(|from| from.terms.clone()).unwrap_or_default();
+        for variable in step.gained {
+            let position = positions[&variable];
+            if terms.len() <= position {
+                terms.resize(position + 1, Term::unknown());
+            }
+            terms[position] = step.assigned.remove(&variable).unwrap_or_else(|| Term::name(variable));
+        }
+        let (receive, tests, fresh, sends) = (step.receive, step.tests, step.fresh, step.sends);
+        rules.push((step.moment, Rule { from, receive, tests, fresh, to: state(label, terms), sends }));
+    }
+}

@@ -1,0 +1,291 @@
+//! How a role reads a message, or the left side of an assignment.
+//!
+//! First it takes out all that it can, in any order, until nothing more opens. Then it accounts for each part,
+//! smallest first: the part is one that it can compute, or one that it has opened. What an opened part still hides,
+//! such as the random coins of a cipher, the role cannot check, so the pattern has a variable of its own there.
+
+use std::collections::VecDeque;
+
+use cil::algebra::Bindings;
+use cil::prelude::{ATOM, BITWISE, CAT, FIELD};
+use cil::{Name, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Generated;
+use super::knowledge::{Knowledge, Solver};
+use super::theory::{Opener, Theory};
+use crate::desugar::extent::Extent;
+use crate::desugar::terms::{apply, substitute};
+
+#[derive(Default)]
+pub struct Reading {
+    /// One for each field, unless there is an obstacle.
+    pub patterns: Vec<Term>,
+    /// The variables that the role learns, in the order in which they are written.
+    pub learned: Vec<Name>,
+    /// Those of them that it gets by undoing `xor` or `+ - * /`.
+    pub undone: Vec<Name>,
+    /// A new slot, with its value, for each part that its variables do not express.
+    pub kept: Vec<(Name, Term)>,
+    /// What the role holds or computes, and so compares.
+    pub checked: Vec<Term>,
+    /// What an opened part hides although the role might be expected to check it.
+    pub unchecked: Vec<Term>,
+    pub obstacle: Option<Obstacle>,
+}
+
+pub enum Obstacle {
+    /// The part opens, but only with this key.
+    Locked { part: Term, key: Term },
+    /// Nothing opens the part, and to compute it the role would need this.
+    Opaque { part: Term, missing: Term },
+    /// This item of a `cat` may be several atoms, and more follow it.
+    Unbounded { item: Term },
+}
+
+/// All that a role can take out of some fields.
+#[derive(Default)]
+struct Extraction {
+    terms: FxHashSet<Term>,
+    /// The same terms, each before what it contains.
+    order: Vec<Term>,
+    undone: FxHashSet<Name>,
+    /// The item at which a `cat` could be split no further.
+    unbounded: Option<Term>,
+}
+
+/// An opener that fits a term.
+struct Opening<'a> {
+    opener: &'a Opener,
+    bindings: Bindings,
+    /// A key that the role cannot compute.
+    missing: Option<Term>,
+}
+
+/// Reads the fields, and adds what they give to the role's knowledge.
+pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<'m>, names: &mut Generated) -> Reading {
+    let mut learned: FxHashSet<Name> = FxHashSet::default();
+    let extraction = loop {
+        let extraction = extract(fields, knowledge, theory);
+        let mut solver = knowledge.solver(theory);
+        solver.extracted = Some(&extraction.terms);
+        let is_plain = |name: &&Name| knowledge.definition(name).is_some_and(|value| solver.compute(value).is_err());
+        let plain: Vec<Name> = extraction.order.iter().filter_map(Term::as_name).filter(is_plain).cloned().collect();
+        if plain.is_empty() {
+            break extraction;
+        }
+        // The role cannot see through these after all, so it starts again with them as values of their own.
+        knowledge.held.extend(plain.iter().cloned());
+        learned.extend(plain);
+    };
+    for name in extraction.order.iter().filter_map(Term::as_name) {
+        let is_own = theory.signature().is_variable(name) && knowledge.definition(name).is_none();
+        if is_own && knowledge.held.insert(name.clone()) {
+            learned.insert(name.clone());
+        }
+    }
+
+    let mut reader = Reader { knowledge, theory, names, reading: Reading::default() };
+    reader.account_for(&extraction, &learned);
+    let Reader { knowledge, mut reading, .. } = reader;
+    if let Some(item) = extraction.unbounded {
+        reading.obstacle = Some(Obstacle::Unbounded { item });
+    }
+    let solver = knowledge.solver(theory);
+    let pattern = |field: &Term| write_out(solver.compute(field).unwrap_or_else(|_| field.clone()), &reading.kept);
+    reading.patterns = fields.iter().map(pattern).collect();
+    let written = reading.patterns.iter().flat_map(Term::subterms).filter_map(Term::as_name);
+    reading.learned = written.filter(|&name| learned.remove(name)).cloned().collect();
+    reading.undone = reading.learned.iter().filter(|&name| extraction.undone.contains(name)).cloned().collect();
+    reading
+}
+
+/// Replaces the slots of parts that are only now being received by the patterns of those parts.
+fn write_out(term: Term, kept: &[(Name, Term)]) -> Term {
+    if kept.is_empty() { term } else { substitute(&term, &|name| cil::algebra::bound(kept, name).cloned()) }
+}
+
+fn extract<'m>(fields: &[Term], knowledge: &Knowledge<'m>, theory: &Theory<'m>) -> Extraction {
+    let mut found = Extraction::default();
+    let mut queue: VecDeque<Term> = fields.iter().cloned().collect();
+    let mut waiting: Vec<Term> = Vec::new();
+    loop {
+        let before = found.order.len();
+        while let Some(term) = queue.pop_front() {
+            let is_new = term.head != CAT && found.terms.insert(term.clone());
+            found.order.extend(is_new.then(|| term.clone()));
+            let mut solver = knowledge.solver(theory);
+            solver.extracted = Some(&found.terms);
+            if let (CAT, [item, rest]) = (term.head.as_str(), &*term.args) {
+                if theory.algebra.fits(item, ATOM) || solver.is_delimited(item) {
+                    [rest, item].into_iter().for_each(|part| queue.push_front(part.clone()));
+                } else {
+                    waiting.push(term);
+                }
+            } else if !term.args.is_empty() {
+                let (parts, is_locked) = solver.open(&term);
+                if BITWISE.contains(&term.head.as_str()) {
+                    found.undone.extend(parts.iter().filter_map(Term::as_name).cloned());
+                }
+                parts
+                    .into_iter()
+                    .rev()
+                    .filter(|part| !found.terms.contains(part))
+                    .for_each(|part| queue.push_front(part));
+                waiting.extend(is_locked.then_some(term));
+            }
+        }
+        if waiting.is_empty() || found.order.len() == before {
+            found.unbounded = waiting.iter().find(|term| term.head == CAT).map(|term| term.args[0].clone());
+            return found;
+        }
+        let mut seen = FxHashSet::default();
+        queue.extend(waiting.drain(..).filter(|term| seen.insert(term.clone())));
+    }
+}
+
+impl<'a> Solver<'a, '_> {
+    /// Can the role tell where an item that is not declared atomic ends?
+    fn is_delimited(&self, item: &Term) -> bool {
+        self.compute(item).is_ok()
+            || !item.args.is_empty() && self.unfoldings(item).any(|term| self.theory.algebra.fits(&term, ATOM))
+    }
+
+    /// The parts that the role can take out of a term, and whether a further key would give more.
+    fn open(&self, term: &Term) -> (Vec<Term>, bool) {
+        let openings = self.openings(term);
+        let mut parts: Vec<Term> = Vec::new();
+        for Opening { opener, bindings, .. } in openings.iter().filter(|opening| opening.missing.is_none()) {
+            let part = opener.part.as_ref().map(|part| self.instance(part, bindings));
+            parts.extend(part.filter(|part| !parts.contains(part)));
+        }
+        (parts, openings.iter().any(|opening| opening.missing.is_some()))
+    }
+
+    fn openings(&self, term: &Term) -> Vec<Opening<'a>> {
+        let mut openings = Vec::new();
+        for form in self.unfoldings(term) {
+            openings.extend(self.theory.openers(&form.head).iter().filter_map(|opener| self.opening(opener, &form)));
+        }
+        openings
+    }
+
+    fn opening(&self, opener: &'a Opener, term: &Term) -> Option<Opening<'a>> {
+        let mut bindings = Bindings::new();
+        if !self.matches(&opener.whole, term, &mut bindings) {
+            return None;
+        }
+        let instance = |pattern: &Term| self.instance(pattern, &bindings);
+        let has_half = |key: &Term| {
+            self.unfoldings(&instance(key)).last().is_some_and(|key| self.theory.algebra.has_public_half(&key))
+        };
+        if !opener.made_key.as_ref().is_none_or(has_half) {
+            return None;
+        }
+        let missing = (opener.keys.iter().map(instance).find(|key| self.compute(key).is_err()))
+            .or_else(|| opener.destructor.as_ref().map(instance).filter(|call| !self.may_apply(call)));
+        Some(Opening { opener, bindings, missing })
+    }
+}
+
+struct Reader<'a, 'm> {
+    knowledge: &'a mut Knowledge<'m>,
+    theory: &'a Theory<'m>,
+    names: &'a mut Generated,
+    reading: Reading,
+}
+
+/// A position in the `whole` of an opener that the role has used.
+type View<'a> = (&'a Opener, &'a Term);
+
+impl Reader<'_, '_> {
+    fn account_for(&mut self, extraction: &Extraction, learned: &FxHashSet<Name>) {
+        let size = |term: &Term| Extent::of(term, &|name| self.knowledge.definitions.extent(name)).size;
+        let mut parts: Vec<(usize, &Term)> = extraction.order.iter().enumerate().collect();
+        parts.sort_by_cached_key(|&(_, part)| size(part));
+        let (mut obstacles, mut checked) = (FxHashMap::default(), Vec::new());
+        for (position, part) in parts {
+            let solver = self.knowledge.solver(self.theory);
+            if part.args.is_empty() || solver.compute_as_written(part).is_ok() {
+                let has_news = part.subterms().any(|inner| learned.contains(&inner.head));
+                checked.extend(
+                    (!has_news || self.theory.openers(&part.head).is_empty() && !part.args.is_empty())
+                        .then_some(position),
+                );
+                continue;
+            }
+            let expressed = match solver.compute(part) {
+                Ok(computed) => computed,
+                Err(missing) => self.opened(part, missing, extraction).unwrap_or_else(|obstacle| {
+                    obstacles.insert(position, obstacle);
+                    part.clone()
+                }),
+            };
+            self.knowledge.parts.insert(part.clone(), expressed);
+        }
+        checked.sort_unstable();
+        self.reading.checked = checked.into_iter().map(|position| extraction.order[position].clone()).collect();
+        self.reading.obstacle = obstacles.into_iter().min_by_key(|&(position, _)| position).map(|(_, first)| first);
+    }
+
+    /// How the role's state expresses a part that it cannot compute, if it can open it.
+    fn opened(&mut self, part: &Term, missing: Term, extraction: &Extraction) -> Result<Term, Obstacle> {
+        let mut solver = self.knowledge.solver(self.theory);
+        solver.extracted = Some(&extraction.terms);
+        let openings = solver.openings(part);
+        let (used, locked): (Vec<_>, Vec<_>) = openings.into_iter().partition(|opening| opening.missing.is_none());
+        if used.iter().all(|opening| opening.opener.part.is_none()) {
+            let key = locked.into_iter().filter(|opening| opening.opener.part.is_some()).find_map(|o| o.missing);
+            let part = part.clone();
+            return Err(match key {
+                Some(key) => Obstacle::Locked { part, key },
+                None => Obstacle::Opaque { part, missing },
+            });
+        }
+        let views: Vec<View> = used.iter().map(|opening| (opening.opener, &opening.opener.whole)).collect();
+        let mut hidden = Vec::new();
+        let pattern = visible(&self.knowledge.solver(self.theory), part, FIELD, &views, self.names, &mut hidden);
+        if hidden.is_empty() {
+            return Ok(pattern);
+        }
+        let is_coin =
+            |term: &Term| self.theory.signature().is_variable(&term.head) && !self.knowledge.held.contains(&term.head);
+        self.reading.unchecked.extend(hidden.into_iter().filter(|term| !is_coin(term)));
+        let slot = self.names.variable("Part", FIELD, self.theory);
+        self.reading.kept.push((slot.clone(), write_out(pattern, &self.reading.kept)));
+        Ok(Term::name(slot))
+    }
+}
+
+/// The pattern for a position of type `ty` in an opened part: the term as far as the views show it, and a new variable
+/// for each piece that they leave `hidden`.
+fn visible(
+    solver: &Solver,
+    term: &Term,
+    ty: &str,
+    views: &[View],
+    names: &mut Generated,
+    hidden: &mut Vec<Term>,
+) -> Term {
+    let theory = solver.theory;
+    let is_shown = |&(opener, at): &View| {
+        let is_in_key = || opener.keys.iter().flat_map(Term::subterms).any(|inner| inner == at);
+        opener.part.as_ref() == Some(at) || is_in_key() || at.args.is_empty() && !theory.is_pattern_variable(&at.head)
+    };
+    let shown = || solver.compute(term).ok().or_else(|| solver.knowledge.express(term, theory));
+    if let Some(pattern) = views.iter().any(is_shown).then(shown).flatten() {
+        return pattern;
+    }
+    let has_view = |form: &Term| !form.args.is_empty() && views.iter().any(|(_, at)| at.head == form.head);
+    let Some(form) = solver.unfoldings(term).find(has_view) else {
+        hidden.push(term.clone());
+        return Term::name(names.variable("Unread", ty, theory));
+    };
+    let types = theory.signature().get(&form.head).map_or(&[][..], |function| &function.args);
+    let args = form.args.iter().zip(types).enumerate().map(|(position, (arg, ty))| {
+        let inner =
+            views.iter().filter(|(_, at)| at.head == form.head).map(|&(opener, at)| (opener, &at.args[position]));
+        visible(solver, arg, ty, &inner.collect::<Vec<_>>(), names, hidden)
+    });
+    apply(&form.head, args.collect())
+}

@@ -1,0 +1,170 @@
+//! The start of a protocol: its definitions, what the roles hold, and its other assumptions.
+
+use std::rc::Rc;
+
+use cil::{Assertion, Name, Property, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::knowledge::Knowledge;
+use super::{Assumed, Flow, Generator, Run};
+use crate::desugar::definitions::Definitions;
+use crate::desugar::{End, Event, Script};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Action, Claim, Definition, Model, Variable};
+
+pub(super) fn idle_run<'m>(role: &Name) -> Rc<Run<'m>> {
+    let (held, parts, definitions, values) = Default::default();
+    let knowledge = Knowledge { role: role.clone(), held, parts, definitions, values };
+    let (heard, awaited, named) = Default::default();
+    Rc::new(Run { knowledge, step: 0, has_communicated: false, heard, awaited, named })
+}
+
+/// The variables that a goal or an assumption names. A `HOLDS` assumption is settled here, and needs no slot.
+pub(super) fn claimed<'m>(model: &'m Model, script: &Script<'m>) -> FxHashSet<&'m Name> {
+    let mut claims: Vec<&Claim> = model.protocols.iter().flat_map(|protocol| &protocol.goals).collect();
+    let mut assumed: Vec<&Claim> = model.protocols.iter().flat_map(|protocol| &protocol.assumptions).collect();
+    for event in script.segments.iter().flat_map(|segment| &segment.events).filter(|_| !model.definitions.is_empty()) {
+        match event {
+            Event::Action(_, Action::Prove(claim)) => claims.push(claim),
+            Event::Action(_, Action::Assume(claim)) => assumed.push(claim),
+            _ => {}
+        }
+    }
+    claims.extend(assumed.into_iter().filter(|claim| !matches!(claim.assertion.value, Assertion::Holds { .. })));
+    claims.into_iter().flat_map(Claim::names).collect()
+}
+
+impl<'m> Generator<'m, '_> {
+    pub(super) fn enter(&mut self, protocol: usize) -> Flow {
+        let known = self.definitions_in_force();
+        self.point.protocols.push(protocol);
+        if self.model.protocols[protocol].definitions.iter().any(|definition| known.binary_search(definition).is_err())
+        {
+            self.define()?;
+        }
+        if protocol == 0 {
+            self.start_runs()?;
+        }
+        for role in 0..self.point.runs.len() {
+            // A step that other paths share cannot take a slot for this one. The role's next step does.
+            if self.step(role).segment == self.segment {
+                self.fill_awaited(role)?;
+            }
+        }
+        let steps: Rc<[usize]> = self.point.runs.iter().map(|run| run.step).collect();
+        self.model.protocols[protocol].assumptions.iter().for_each(|claim| self.assume(claim, &steps));
+        self.spend(steps.len() + known.len())
+    }
+
+    fn definitions_in_force(&self) -> Vec<usize> {
+        let protocols = self.point.protocols.iter().filter(|_| !self.model.definitions.is_empty());
+        let mut indices: Vec<usize> = protocols.flat_map(|&p| &self.model.protocols[p].definitions).copied().collect();
+        indices.sort_unstable();
+        indices.dedup();
+        indices
+    }
+
+    fn define(&mut self) -> Flow {
+        let all: Vec<&Definition> =
+            self.definitions_in_force().into_iter().map(|i| &self.model.definitions[i]).collect();
+        for role in all.iter().flat_map(|definition| &definition.roles) {
+            self.role_or_warning(role, "definition");
+        }
+        for (role, principal) in self.script.roles.iter().enumerate() {
+            let own: Vec<&Definition> = all.iter().copied().filter(|definition| definition.is_for(principal)).collect();
+            let definitions = Definitions::new(&own, principal, self.notation)?;
+            // A principal that a role can compute counts among those that it holds, so it needs a slot too.
+            let needs_slot = |name: &&Name| self.claimed.contains(name) || self.theory.signature().is_principal(name);
+            let awaited = own.iter().map(|definition| &definition.variable.name).filter(needs_slot).collect();
+            let run = self.run(role);
+            (run.knowledge.definitions, run.awaited) = (Rc::new(definitions), awaited);
+            self.spend(all.len())?;
+        }
+        Ok(())
+    }
+
+    /// Gives a slot, in the role's latest step, to each awaited variable that it can now compute.
+    pub(super) fn fill_awaited(&mut self, role: usize) -> Flow {
+        if self.point.runs[role].awaited.is_empty() {
+            return Ok(());
+        }
+        for name in std::mem::take(&mut self.run(role).awaited) {
+            let Run { knowledge, named, step, .. } = &*self.point.runs[role];
+            let is_open = !knowledge.held.contains(name) && !named.contains(name);
+            let Some(definition) = knowledge.definitions.get(name).filter(|_| is_open) else { continue };
+            let (step, value) = (*step, knowledge.solver(self.theory).compute(&Term::name(name.clone())));
+            match value {
+                Ok(value) => {
+                    self.measure(role, &value, definition.value.span)?;
+                    self.widen_for(role, name, &value);
+                    self.rules.roles[role].gain(step, name.clone(), Some(value));
+                    self.run(role).named.insert(name);
+                }
+                Err(_) => self.run(role).awaited.push(name),
+            }
+        }
+        Ok(())
+    }
+
+    fn start_runs(&mut self) -> Flow {
+        for (role, principal) in self.script.roles.iter().enumerate() {
+            self.gain(role, principal.clone(), None);
+        }
+        let mut defined = Vec::new();
+        let mut first_holder: FxHashMap<&Name, usize> = FxHashMap::default();
+        for (holder, variable) in &self.script.holdings {
+            let Some(role) = self.role_or_warning(holder, "assumption") else { continue };
+            if self.knowledge(role).definition(&variable.name).is_some() {
+                defined.push((role, variable));
+            } else if !self.knowledge(role).held.contains(&variable.name) {
+                self.gain(role, variable.name.clone(), None);
+                if self.theory.signature().has(&variable.name, Property::Fresh) {
+                    self.makers.entry(variable.name.clone()).or_insert((role, variable.span));
+                    if *first_holder.entry(&variable.name).or_insert(role) != role {
+                        self.diagnostics.push(self.fresh_but_shared(variable));
+                    }
+                }
+            }
+        }
+        defined.into_iter().for_each(|(role, variable)| self.hold_defined(role, variable));
+        Ok(())
+    }
+
+    /// A role that is given a defined variable has that term from the start, even one that it cannot compute.
+    fn hold_defined(&mut self, role: usize, variable: &Variable) {
+        let knowledge = self.knowledge(role);
+        let Some(definition) = knowledge.definition(&variable.name) else { return };
+        let value = knowledge.express(definition, self.theory).unwrap_or_else(|| {
+            let mut lacking = Vec::new();
+            self.knowledge(role).lacking(definition, self.theory, &mut lacking);
+            let error = lacking.first().map(|missing| self.held_without_its_parts(role, variable, missing));
+            self.diagnostics.extend(error);
+            definition.clone()
+        });
+        self.run(role).knowledge.parts.insert(definition.clone(), value);
+    }
+
+    /// Notes an assumption for the next stage. A `HOLDS` must be true by now.
+    pub(super) fn assume(&mut self, claim: &'m Claim, steps: &Rc<[usize]>) {
+        let Assertion::Holds { role, variables } = &claim.assertion.value else {
+            return self.rules.assumed.push(Assumed { claim, segment: self.segment, steps: steps.clone() });
+        };
+        let Some(&role) = self.rules.role_of.get(role) else { return };
+        for variable in variables {
+            if self.knowledge(role).solver(self.theory).compute(&Term::name(variable.clone())).is_err() {
+                self.diagnostics.push(self.not_held_yet(role, variable, claim.assertion.place_of(variable)));
+            }
+        }
+    }
+
+    /// The role of a principal variable. One that is no role may still be one in a protocol that is not yet written.
+    fn role_or_warning(&mut self, principal: &Variable, what: &str) -> Option<usize> {
+        let role = self.rules.role_of.get(&principal.name).copied();
+        if role.is_none() && !self.script.segments.iter().any(|segment| matches!(segment.end, End::Undefined)) {
+            let name = self.notation.name(&principal.name);
+            let message = format!("this {what} does nothing for {name}, who neither sends nor receives");
+            self.diagnostics.push(Diagnostic::warning("W0105", principal.span, message));
+        }
+        role
+    }
+}

@@ -1,0 +1,188 @@
+//! The axioms as an honest role uses them: ways to take a term apart, and other ways to write it.
+
+use cil::algebra::Algebra;
+use cil::prelude::{ATOM, BITWISE, CAT, EXP, FIELD, KAP, KAS, PED, PUB, SD, SE};
+use cil::{Law, Name, Signature, Term};
+use rustc_hash::FxHashMap;
+
+use crate::model::Model;
+
+/// From `whole` and `keys` a role obtains `part`. With no `part` it can only tell that `whole` has this form.
+pub struct Opener {
+    pub whole: Term,
+    pub part: Option<Term>,
+    pub keys: Vec<Term>,
+    /// The left side of the equation that it comes from, whose function the role must be able to apply.
+    pub destructor: Option<Term>,
+    /// For the law of `pub`, the key that must not itself be `pk(..)`, `sk(..)` or `pub(..)`.
+    pub made_key: Option<Term>,
+}
+
+/// Two ways to write one value. They are `forward` if an equation rewrites the first to the second.
+pub struct Equivalence {
+    pub from: Term,
+    pub to: Term,
+    pub forward: bool,
+}
+
+pub struct Theory<'m> {
+    pub algebra: Algebra<'m>,
+    /// Do the user's own equations rewrite anything?
+    pub has_user_equations: bool,
+    openers: FxHashMap<Name, Vec<Opener>>,
+    equivalences: FxHashMap<Name, Vec<Equivalence>>,
+    /// The right sides of the equations for each function, in any scenario, and whether each is the prelude's.
+    results: FxHashMap<&'m str, Vec<(&'m Term, bool)>>,
+}
+
+impl<'m> Theory<'m> {
+    pub fn new(model: &'m Model) -> Self {
+        let mut theory = Theory {
+            algebra: Algebra::new(&model.symbols, &model.axioms),
+            has_user_equations: false,
+            openers: FxHashMap::default(),
+            equivalences: FxHashMap::default(),
+            results: FxHashMap::default(),
+        };
+        for axiom in &model.axioms {
+            theory.add(&axiom.law);
+            theory.has_user_equations |= axiom.source.is_some() && matches!(axiom.law, Law::Equation { .. });
+        }
+        theory.add_built_in();
+        for axiom in model.axioms.iter().chain(model.environments.iter().flat_map(|e| &e.scenario.axioms)) {
+            if let Law::Equation { left, right } = &axiom.law {
+                theory.results.entry(&left.head).or_default().push((right, axiom.source.is_none()));
+            }
+        }
+        theory
+    }
+
+    pub fn signature(&self) -> &Signature<'m> {
+        self.algebra.signature()
+    }
+
+    /// Is this a variable of an axiom, or one of the untyped `#1`, `#2`, `#3` of a built-in law?
+    pub fn is_pattern_variable(&self, name: &str) -> bool {
+        name.starts_with('#') || self.signature().is_variable(name)
+    }
+
+    pub fn openers(&self, function: &str) -> &[Opener] {
+        self.openers.get(function).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn equivalences(&self, function: &str) -> &[Equivalence] {
+        self.equivalences.get(function).map_or(&[], Vec::as_slice)
+    }
+
+    fn add(&mut self, law: &Law) {
+        match law {
+            Law::Equation { left, right } => {
+                self.equate(left, right, true);
+                if !self.is_pattern_variable(&right.head) {
+                    self.equate(right, left, false);
+                }
+                self.destructors(left, right);
+            }
+            Law::Invertible { term, part, keys } if has_part(term, part) => self.open(term, part, keys, None),
+            Law::Keypair(one, other) => self.keypair(one, other, None),
+            Law::Invertible { .. } | Law::Other(_) => {}
+        }
+    }
+
+    fn add_built_in(&mut self) {
+        let [x, y, z] = ["#1", "#2", "#3"].map(Term::name);
+        let call = |function: &str, args: &[&Term]| Term::apply(function, args.iter().copied().cloned());
+        for operator in BITWISE {
+            let whole = call(operator, &[&y, &z]);
+            self.open(&whole, &y, std::slice::from_ref(&z), None);
+            self.open(&whole, &z, std::slice::from_ref(&y), None);
+        }
+        self.keypair(&y, &call(PUB, &[&y]), Some(&y));
+        let agreed = |inner, outer| call(KAS, &[&call(KAP, &[inner]), outer]);
+        self.equate(&agreed(&y, &z), &agreed(&z, &y), false);
+        let power = |inner, outer| call(EXP, &[&call(EXP, &[&x, inner]), outer]);
+        self.equate(&power(&y, &z), &power(&z, &y), false);
+    }
+
+    fn equate(&mut self, from: &Term, to: &Term, forward: bool) {
+        let equivalence = Equivalence { from: from.clone(), to: to.clone(), forward };
+        self.equivalences.entry(from.head.clone()).or_default().push(equivalence);
+    }
+
+    fn keypair(&mut self, one: &Term, other: &Term, made_key: Option<&Term>) {
+        let body = Term::name("#1");
+        for (key, inverse) in [(other, one), (one, other)] {
+            let whole = Term::apply(PED, [key.clone(), body.clone()]);
+            self.open(&whole, &body, std::slice::from_ref(inverse), made_key);
+        }
+    }
+
+    fn open(&mut self, whole: &Term, part: &Term, keys: &[Term], made_key: Option<&Term>) {
+        let (part, keys, made_key) = (Some(part.clone()), keys.to_vec(), made_key.cloned());
+        let opener = Opener { whole: whole.clone(), part, keys, destructor: None, made_key };
+        self.openers.entry(whole.head.clone()).or_default().push(opener);
+    }
+
+    /// An equation opens an argument of its left side if it gives back a part of it, and checks it if it gives a
+    /// constant. The other arguments are the keys. `cat` and the operators have openers of their own.
+    fn destructors(&mut self, left: &Term, right: &Term) {
+        let is_constant = right.args.is_empty() && !self.is_pattern_variable(&right.head);
+        for (position, whole) in left.args.iter().enumerate() {
+            let is_built_in = whole.head == CAT || BITWISE.contains(&whole.head.as_str());
+            if whole.args.is_empty() || is_built_in || !(is_constant || has_part(whole, right)) {
+                continue;
+            }
+            let keys = [&left.args[..position], &left.args[position + 1..]].concat();
+            let (part, destructor) = ((!is_constant).then(|| right.clone()), Some(left.clone()));
+            let opener = Opener { whole: whole.clone(), part, keys, destructor, made_key: None };
+            self.openers.entry(whole.head.clone()).or_default().push(opener);
+        }
+    }
+
+    /// Is every value that the term can have a value of the type, however it cancels or is rewritten?
+    /// `takes_any_atom` names the variables whose values go beyond their types.
+    pub fn always_fits(&self, term: &Term, ty: &str, takes_any_atom: &dyn Fn(&Name) -> bool) -> bool {
+        /// How many equations may lead to each other before the answer is no.
+        const DEPTH: usize = 4;
+        self.fits_within(term, ty, takes_any_atom, DEPTH)
+    }
+
+    fn fits_within(&self, term: &Term, ty: &str, takes_any_atom: &dyn Fn(&Name) -> bool, depth: usize) -> bool {
+        let signature = self.signature();
+        if signature.is_subtype(FIELD, ty) && self.algebra.fits(term, FIELD) {
+            return true;
+        } else if !self.algebra.fits(term, ty) {
+            return false;
+        } else if BITWISE.contains(&term.head.as_str()) || takes_any_atom(&term.head) {
+            let is_atom = |operand| self.fits_within(operand, ATOM, takes_any_atom, depth);
+            return signature.is_subtype(ATOM, ty) && term.args.iter().all(is_atom);
+        }
+        let is_cipher = [PED, SE, SD].contains(&term.head.as_str());
+        let may_cancel = is_cipher && term.args.last().is_some_and(|body| self.may_be_ciphertext(body, takes_any_atom));
+        let mut results = self.results.get(term.head.as_str()).into_iter().flatten();
+        !may_cancel
+            && results.all(|&(right, built_in)| {
+                is_cipher && built_in || depth > 0 && self.fits_within(right, ty, &|_| false, depth - 1)
+            })
+    }
+
+    /// Is the term a value that nothing rewrites, of another type?
+    pub fn never_fits(&self, term: &Term, ty: &str) -> bool {
+        !(self.algebra.fits(term, ty)
+            || self.signature().is_variable(&term.head)
+            || self.results.contains_key(term.head.as_str()))
+    }
+
+    fn may_be_ciphertext(&self, term: &Term, takes_any_atom: &dyn Fn(&Name) -> bool) -> bool {
+        let head = term.head.as_str();
+        if self.signature().is_variable(head) {
+            takes_any_atom(&term.head) || self.signature().is_subtype(ATOM, self.algebra.type_of(term))
+        } else {
+            BITWISE.contains(&head) || self.results.contains_key(head)
+        }
+    }
+}
+
+fn has_part(whole: &Term, part: &Term) -> bool {
+    whole.subterms().skip(1).any(|inner| inner == part)
+}
