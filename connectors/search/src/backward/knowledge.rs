@@ -169,9 +169,6 @@ impl<'m> Search<'m, '_> {
             let viable = |store: &mut Store, shift, conditions: &[Condition]| {
                 store.trial(|store| model.may_yield(store, source, shift, conditions, term, !losses.is_empty()))
             };
-            if !viable(self.store, Shift::default(), &[]) {
-                continue;
-            }
             for index in (0..self.pattern.runs.len()).filter(|_| model.role(source.template).is_some()) {
                 let run = self.pattern.runs[index];
                 if run.template != source.template
@@ -185,6 +182,9 @@ impl<'m> Search<'m, '_> {
                 if !self.pattern.order.is_marked(self.moment(index, source.step.min(run.step))) {
                     self.cases.push(Case::Source(source, Actor::Run(index)));
                 }
+            }
+            if !viable(self.store, Shift::default(), &[]) {
+                continue;
             }
             for agent in self.idle_agents(source.template) {
                 if agent

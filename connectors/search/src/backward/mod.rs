@@ -148,6 +148,7 @@ impl<'m> Search<'m, '_> {
         let Some(chosen) = self.choose() else { return self.finish() };
         let goal = self.pattern.take(chosen);
         let last = self.cases.len();
+        if crate::tune().len() > 11 { self.debug(goal, first); } // DEBUG
         if last - first > 1 && self.is_underivable(goal) {
             self.cases.truncate(first);
             return Ok(());
@@ -186,5 +187,27 @@ impl<'m> Search<'m, '_> {
             Err(error) => self.pass.rejected = Some(error),
         }
         Ok(())
+    }
+}
+
+// DEBUG
+impl Search<'_, '_> {
+    fn show(&self, t: crate::terms::Term) -> String {
+        use crate::terms::Kind;
+        let t = self.store.follow(t);
+        let h = self.store.head(t);
+        let name = &self.model.symbols[h].name;
+        match h.kind() {
+            Kind::Var => { let s = self.store.sort(t); format!("{}{}", if s.within(self.model.sorts.honest) {"h"} else if s.within(self.model.sorts.exposed) {"e"} else if s.within(self.model.known) {"p"} else {"x"}, t.0) }
+            Kind::Name => format!("{name}#{}", t.0),
+            Kind::Cat => self.store.items(t).iter().map(|&a| self.show(a)).collect::<Vec<_>>().join(" "),
+            _ => format!("{name}({})", self.store.args(t).iter().map(|&a| self.show(a)).collect::<Vec<_>>().join(",")),
+        }
+    }
+    fn debug(&self, goal: pattern::Goal, first: usize) {
+        use pattern::Task;
+        let what = match goal.task { Task::Know{term,..} => self.show(term), Task::Own(t) => format!("own {}", self.show(t)), Task::Chain(c) => format!("chain {}", self.show(c.from)), Task::Sum(s) => format!("sum {}", self.show(s.sum)), Task::Eval{eval,..} => format!("eval {}", self.show(eval.application)), t => format!("{t:?}") };
+        let cases: Vec<String> = self.cases[first..].iter().map(|c| match c { Case::Source(s, a) => format!("{}.{}{}{:?}", s.template, s.step, if s.depth == crate::model::Depth::Inside {"in"} else {""}, a), c => format!("{c:?}") }).collect();
+        eprintln!("{}[{}] g{} {what} <= {}", " ".repeat(first.min(60)), self.pattern.size(), goal.generation, cases.join(" | "));
     }
 }

@@ -252,7 +252,7 @@ impl Model<'_> {
             };
             symbols.dedup();
             symbols.into_iter().for_each(|sym| sources.by_symbol[sym].push(index));
-            source.filter = filter.filter(|terms| terms[..] != [source.term]);
+            source.filter = filter;
         }
     }
 
