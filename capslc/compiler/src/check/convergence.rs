@@ -22,17 +22,15 @@ pub fn check(model: &Model, place: impl Fn(&Axiom) -> Option<Span>) -> Option<Di
     let mut places = problem.axioms.iter().filter_map(place);
     let span = places.next()?;
     let diagnostic = match problem.fault {
-        Fault::Loops { .. } => Diagnostic::error("E0130", span, "rewriting with this equation never ends")
+        Fault::Loops { .. } => Diagnostic::error("E0130", span, "this equation loops")
             .note(explanation)
             .note("an equation rewrites from left to right, so its right side should be the simpler one"),
         Fault::Overlap { .. } => Diagnostic::error("E0131", span, "the equations give one term two different values")
             .note(explanation)
             .note("add an equation that makes the two results equal, or narrow one of the left sides"),
-        Fault::MayLoop { .. } => {
-            Diagnostic::warning("W0108", span, "cannot show that rewriting with this equation ends")
-                .note(explanation)
-                .note("`verify` will report only the attacks that it can replay, and otherwise `unknown`")
-        }
+        Fault::MayLoop { .. } => Diagnostic::warning("W0108", span, "this equation may loop")
+            .note(explanation)
+            .note("`verify` will report only the attacks that it can replay, and otherwise `unknown`"),
     };
     Some(
         places

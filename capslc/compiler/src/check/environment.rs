@@ -66,7 +66,7 @@ impl<'p> Checker<'p, '_> {
         let written = self.record(term.span, |this| this.typed(term, ty, what, Side::Neither))?;
         let value = |name: &Name| cil::algebra::bound(bindings, name).cloned();
         let is_free = |name: &&Name| self.algebra.signature().is_variable(name) && value(name).is_none();
-        if let Some(name) = written.names().find(is_free) {
+        if let Some(name) = written.value.subterms().filter_map(Term::as_name).find(is_free) {
             let message = format!("the variable `{}` has no value here", self.written(name));
             let note = "an environment is written with constants: declare one under `CONSTANTS`";
             return self.fail(Diagnostic::error("E0127", written.place_of(name), message).note(note));

@@ -15,6 +15,7 @@ mod terms;
 use std::collections::BTreeMap;
 
 use cil::algebra::Algebra;
+use cil::notation::Notation;
 use cil::{Axiom, Law, Name, Status, Symbol, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -23,7 +24,8 @@ pub use bundle::{Bundle, bundles};
 use self::axioms::Stated;
 use self::declare::Declarer;
 use self::table::{Id, Kind, Scope, Space, Table};
-use crate::desugar::extent;
+use crate::desugar::definitions::Definitions;
+use crate::desugar::extent::Extent;
 use crate::diagnostic::Diagnostic;
 use crate::index::Index;
 use crate::model::{Definition, Environment, Model, Protocol, Written};
@@ -61,7 +63,8 @@ pub fn check<'p>(
         rewritten: FxHashSet::default(),
         uses,
         places: Vec::new(),
-        percents: Vec::new(),
+        percents: FxHashMap::default(),
+        abbreviations: FxHashMap::default(),
         arrows: 0,
         index,
         diagnostics,
@@ -99,13 +102,30 @@ struct Checker<'p, 'a> {
     uses: Vec<(Span, Id)>,
     /// The terms of the entry that is being checked, each after its parts.
     places: Vec<(Term, Span)>,
-    percents: Vec<Span>,
+    /// Each `X%Y` of the message that is being checked, with its `X`.
+    percents: FxHashMap<Span, Term>,
+    /// The definitions of the typespec or environment that is being checked, written out.
+    abbreviations: FxHashMap<Name, Term>,
     arrows: usize,
     index: Option<&'a mut Index>,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 impl<'p, 'a> Checker<'p, 'a> {
+    /// Turns to a module. The definitions of a typespec or an environment have no roles, so they only abbreviate.
+    fn enter(&mut self, unit: usize) {
+        let module = &self.program.units[unit].module;
+        self.scope = &self.scopes[&unit];
+        self.abbreviations.clear();
+        let definitions = if module.kind == ModuleKind::Protocol { Vec::new() } else { self.definitions(module) };
+        if !definitions.is_empty() {
+            match Definitions::new(&Vec::from_iter(&definitions), "", &Notation::new(self.symbols)) {
+                Ok(definitions) => self.abbreviations = definitions.written_out(),
+                Err(error) => self.diagnostics.push(*error),
+            }
+        }
+    }
+
     /// The axioms that hold in every scenario, and the laws that each unit states.
     fn all_axioms(&mut self, bundle: &Bundle, prelude: &'a [Scope<'p>]) -> (Vec<Axiom>, BTreeMap<usize, Vec<Stated>>) {
         let mut built_in = Vec::new();
@@ -114,8 +134,8 @@ impl<'p, 'a> Checker<'p, 'a> {
             built_in.append(&mut self.axioms(module));
         }
         let mut laws = BTreeMap::new();
-        for (&unit, scope) in self.scopes {
-            self.scope = scope;
+        for &unit in &bundle.units {
+            self.enter(unit);
             laws.insert(unit, self.axioms(&self.program.units[unit].module));
         }
         for (law, _) in built_in.iter().chain(laws.values().flatten()) {
@@ -131,13 +151,13 @@ impl<'p, 'a> Checker<'p, 'a> {
     fn protocols(&mut self, bundle: &Bundle) -> (Vec<Protocol<'p>>, Vec<Definition>) {
         let (mut definitions, mut defined_in) = (Vec::new(), FxHashMap::default());
         for &unit in bundle.core.iter().filter(|&&unit| self.program.units[unit].module.kind == ModuleKind::Protocol) {
-            self.scope = &self.scopes[&unit];
+            self.enter(unit);
             let start = definitions.len();
             definitions.append(&mut self.definitions(&self.program.units[unit].module));
             defined_in.insert(unit, start..definitions.len());
         }
         let protocols = bundle.protocols.iter().map(|&unit| {
-            self.scope = &self.scopes[&unit];
+            self.enter(unit);
             let visible = bundle::imported(self.program, [unit]).into_iter();
             self.protocol(unit, visible.filter_map(|unit| defined_in.get(&unit).cloned()).flatten().collect())
         });
@@ -166,7 +186,7 @@ impl<'p, 'a> Checker<'p, 'a> {
         };
         let (mut environment, mut agents) = (Environment { scenario, bound_at: Vec::new() }, Default::default());
         for unit in own {
-            self.scope = &self.scopes[&unit];
+            self.enter(unit);
             self.scenario(&self.program.units[unit].module, &mut agents, &mut environment);
         }
         environment
@@ -224,7 +244,7 @@ impl<'p, 'a> Checker<'p, 'a> {
             covered = if is_new { *place } else { covered };
             is_new
         });
-        let error = outermost.find_map(|(term, place)| extent::Extent::of(term, &|_| None).refusal(*place));
+        let error = outermost.find_map(|(term, place)| Extent::of(term, &|_| None).refusal(*place));
         error.map(|error| self.diagnostics.push(error)).is_none()
     }
 

@@ -34,7 +34,7 @@ impl<'p> Checker<'p, '_> {
     }
 
     /// Can the term have a value of this type? A variable can narrow to it, and so can a term that is rewritten.
-    fn may_fit(&self, term: &Term, ty: &str) -> bool {
+    pub(super) fn may_fit(&self, term: &Term, ty: &str) -> bool {
         let signature = self.algebra.signature();
         let is_open = signature.is_variable(&term.head) || self.rewritten.contains(&term.head);
         self.algebra.fits(term, ty) || is_open && signature.is_subtype(ty, self.algebra.type_of(term))
@@ -88,8 +88,9 @@ impl<'p> Checker<'p, '_> {
             })
         };
         let sent: Option<Written<Vec<Term>>> = view(self, Side::Sender);
-        let percents = std::mem::take(&mut self.percents);
-        let received = if percents.is_empty() { None } else { Some(view(self, Side::Receiver)?) };
+        let received = (!self.percents.is_empty()).then(|| view(self, Side::Receiver));
+        let percents = self.percents.drain().map(|(span, _)| span).collect();
+        let received = received.map_or(Some(None), |view| view.map(Some))?;
         let label = message.label.as_ref().map(|label| label.name.clone());
         let (sender, receiver, sent, arrow) = (sender?, receiver?, sent?, self.arrows);
         self.arrows += 1;

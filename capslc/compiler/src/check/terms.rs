@@ -26,7 +26,10 @@ impl<'p> Checker<'p, '_> {
     /// `None` if the term has an error, which has then been reported.
     pub(super) fn term(&mut self, term: &'p ast::Term, side: Side) -> Option<Term> {
         let value = match &term.kind {
-            TermKind::Name(name) => Term::name(self.value(name)?.name.clone()),
+            TermKind::Name(name) => {
+                let name = &self.value(name)?.name;
+                self.abbreviations.get(name).cloned().unwrap_or_else(|| Term::name(name.clone()))
+            }
             TermKind::Number(digits) => Term::name(digits.clone()),
             TermKind::Call { function, args } => self.call(function, args, side)?,
             TermKind::Group { bracket, items, key } => self.group(*bracket, items, key.as_deref(), side)?,
@@ -163,14 +166,33 @@ impl<'p> Checker<'p, '_> {
     fn percent(&mut self, span: Span, sent: &'p ast::Term, received: &'p ast::Term, side: Side) -> Option<Term> {
         let (message, note) = match side {
             Side::Sender => {
-                self.percents.push(span);
-                return self.term(sent, Side::Nested);
+                let value = self.term(sent, Side::Nested)?;
+                self.percents.insert(span, value.clone());
+                return Some(value);
             }
-            Side::Receiver => return self.term(received, Side::Nested),
+            Side::Receiver => {
+                let pattern = self.term(received, Side::Nested)?;
+                self.diagnostics.extend(self.never_received(span, &pattern));
+                return Some(pattern);
+            }
             Side::Nested => ("a `%` cannot stand inside another", "each side of a `%` is one role's view already"),
             Side::Neither => ("a `%` can stand only in a message", "`X%Y` is sent as `X` and received as `Y`"),
         };
         self.fail(Diagnostic::error("E0107", span, message).note(note))
+    }
+
+    /// A warning if the variable after a `%` cannot take what is sent.
+    fn never_received(&self, span: Span, pattern: &Term) -> Option<Diagnostic> {
+        let (sent, ty) = (self.percents.get(&span)?, self.algebra.type_of(pattern));
+        let cannot_cancel = [PED, SE, SD].contains(&sent.head.as_str()) && sent.args[1].head == CAT;
+        let may_match = if cannot_cancel { self.algebra.fits(sent, ty) } else { self.may_fit(sent, ty) };
+        if may_match || !self.algebra.signature().is_variable(&pattern.head) {
+            return None;
+        }
+        let [name, ty, found] = [pattern.head.as_str(), ty, self.algebra.type_of(sent)].map(|name| self.written(name));
+        let warning = Diagnostic::warning("W0106", span, "the receiver never accepts what the sender builds here")
+            .caption(format!("`{name}` is of type `{ty}`, but the value is of type `{found}`"));
+        Some(warning.note(format!("declare `{name}: {found}`")))
     }
 
     pub(super) fn statement(&mut self, statement: &'p ast::Statement) -> Option<Statement> {

@@ -3,13 +3,14 @@
 //! A definition is written out only where a rule needs it, because whether a receiver sees through it depends on what
 //! it holds by then.
 
-use cil::Name;
 use cil::notation::Notation;
+use cil::{Name, Term};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use rustc_hash::FxHashMap;
 
 use super::extent::Extent;
+use super::terms::substitute;
 use crate::diagnostic::Diagnostic;
 use crate::model::Definition;
 
@@ -17,6 +18,8 @@ use crate::model::Definition;
 #[derive(Clone, Default)]
 pub struct Definitions<'m> {
     by_variable: FxHashMap<&'m str, (&'m Definition, Extent)>,
+    /// Each comes after those that it uses.
+    order: Vec<&'m Definition>,
 }
 
 impl<'m> Definitions<'m> {
@@ -53,8 +56,19 @@ impl<'m> Definitions<'m> {
                 return Err(Box::new(error));
             }
             definitions.by_variable.insert(&definition.variable.name, (definition, extent));
+            definitions.order.push(definition);
         }
         Ok(definitions)
+    }
+
+    /// The value of each variable, with the definitions in it written out.
+    pub fn written_out(&self) -> FxHashMap<Name, Term> {
+        let mut values = FxHashMap::default();
+        for definition in &self.order {
+            let value = substitute(&definition.value.value, &|name| values.get(name).cloned());
+            values.insert(definition.variable.name.clone(), value);
+        }
+        values
     }
 
     pub fn get(&self, variable: &str) -> Option<&'m Definition> {

@@ -19,13 +19,13 @@ impl Generator<'_, '_> {
 
     fn send(&mut self, role: usize, receiver: usize, message: &Message) -> Flow {
         self.begin_step(role);
-        let compute = |field| self.compute(role, field, &message.sent, Purpose::Send);
-        let fields = message.sent.value.iter().map(compute).collect::<Result<_, _>>()?;
         let address = self.address(role, &message.receiver.name);
         if address.is_unknown() && !self.point.runs[role].heard.contains(&receiver) {
             self.diagnostics.push(self.unknown_receiver(role, &message.receiver));
             self.gain(role, message.receiver.name.clone(), None);
         }
+        let compute = |field| self.compute(role, field, &message.sent, Purpose::Send);
+        let fields = message.sent.value.iter().map(compute).collect::<Result<_, _>>()?;
         let sender = Term::name(message.sender.name.clone());
         self.step(role).sends.push(cil::Message { sender, receiver: address, fields, arrow: Some(message.arrow) });
         self.run(role).has_communicated = true;
@@ -106,8 +106,9 @@ impl Generator<'_, '_> {
     ) -> Result<Reading, Box<Diagnostic>> {
         fields.iter().try_for_each(|field| self.admit(role, field, within.span))?;
         let knowledge = &mut std::rc::Rc::make_mut(&mut self.point.runs[role]).knowledge;
-        let reading = read(fields, knowledge, self.theory, &mut self.rules.generated);
-        if let Some(obstacle) = &reading.obstacle {
+        let mut reading = read(fields, knowledge, self.theory, &mut self.rules.generated);
+        if let Some(obstacle) = &reading.obstacle.take() {
+            reading = self.salvage(role, reading);
             self.diagnostics.push(self.cannot_read(role, obstacle, within, message));
             fields.iter().flat_map(Term::subterms).for_each(|inner| self.pretend_to_hold(role, inner));
         }
@@ -116,6 +117,12 @@ impl Generator<'_, '_> {
         }
         reading.patterns.iter().try_for_each(|pattern| self.measure(role, pattern, within.span).map(drop))?;
         Ok(reading)
+    }
+
+    /// Gives the role what it could read despite an obstacle, so that the error lists it, and leaves nothing to learn.
+    fn salvage(&mut self, role: usize, reading: Reading) -> Reading {
+        self.learn(role, &reading);
+        Reading { patterns: reading.patterns, ..Reading::default() }
     }
 
     pub(super) fn learn(&mut self, role: usize, reading: &Reading) {

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use cil::algebra::Bindings;
 use cil::prelude::{ATOM, BITWISE, CAT, FIELD};
-use cil::{Name, Term};
+use cil::{Name, Property, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Generated;
@@ -49,7 +49,8 @@ struct Extraction {
     terms: FxHashSet<Term>,
     /// The same terms, each before what it contains.
     order: Vec<Term>,
-    undone: FxHashSet<Name>,
+    /// The names that it has read other than by undoing `xor` or `+ - * /`.
+    plain: FxHashSet<Name>,
     /// The item at which a `cat` could be split no further.
     unbounded: Option<Term>,
 }
@@ -96,7 +97,7 @@ pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<
     reading.patterns = fields.iter().map(pattern).collect();
     let written = reading.patterns.iter().flat_map(Term::subterms).filter_map(Term::as_name);
     reading.learned = written.filter(|&name| learned.remove(name)).cloned().collect();
-    reading.undone = reading.learned.iter().filter(|&name| extraction.undone.contains(name)).cloned().collect();
+    reading.undone = reading.learned.iter().filter(|&name| !extraction.plain.contains(name)).cloned().collect();
     reading
 }
 
@@ -109,6 +110,7 @@ fn extract<'m>(fields: &[Term], knowledge: &Knowledge<'m>, theory: &Theory<'m>) 
     let mut found = Extraction::default();
     let mut queue: VecDeque<Term> = fields.iter().cloned().collect();
     let mut waiting: Vec<Term> = Vec::new();
+    found.plain.extend(fields.iter().filter_map(Term::as_name).cloned());
     loop {
         let before = found.order.len();
         while let Some(term) = queue.pop_front() {
@@ -118,14 +120,15 @@ fn extract<'m>(fields: &[Term], knowledge: &Knowledge<'m>, theory: &Theory<'m>) 
             solver.extracted = Some(&found.terms);
             if let (CAT, [item, rest]) = (term.head.as_str(), &*term.args) {
                 if theory.algebra.fits(item, ATOM) || solver.is_delimited(item) {
+                    found.plain.extend(term.args.iter().filter_map(Term::as_name).cloned());
                     [rest, item].into_iter().for_each(|part| queue.push_front(part.clone()));
                 } else {
                     waiting.push(term);
                 }
             } else if !term.args.is_empty() {
                 let (parts, is_locked) = solver.open(&term);
-                if BITWISE.contains(&term.head.as_str()) {
-                    found.undone.extend(parts.iter().filter_map(Term::as_name).cloned());
+                if !BITWISE.contains(&term.head.as_str()) {
+                    found.plain.extend(parts.iter().filter_map(Term::as_name).cloned());
                 }
                 parts
                     .into_iter()
@@ -170,16 +173,23 @@ impl<'a> Solver<'a, '_> {
         openings
     }
 
+    /// Does the law of `pub` let the role open this ciphertext? A variable that came in a message most likely holds a
+    /// public key, for which the law does not hold, unless it is FRESH or the ciphertext is under its `pub`.
+    fn has_public_half(&self, key: &Term, ciphertext: &Term) -> bool {
+        let Some(value) = self.unfoldings(key).last() else { return false };
+        let signature = self.theory.signature();
+        let is_made = signature.has(&value.head, Property::Fresh) || self.knowledge.given.contains(&value.head);
+        self.theory.algebra.has_public_half(&value)
+            && (is_made || !signature.is_variable(&value.head) || ciphertext.args[0] != *key)
+    }
+
     fn opening(&self, opener: &'a Opener, term: &Term) -> Option<Opening<'a>> {
         let mut bindings = Bindings::new();
         if !self.matches(&opener.whole, term, &mut bindings) {
             return None;
         }
         let instance = |pattern: &Term| self.instance(pattern, &bindings);
-        let has_half = |key: &Term| {
-            self.unfoldings(&instance(key)).last().is_some_and(|key| self.theory.algebra.has_public_half(&key))
-        };
-        if !opener.made_key.as_ref().is_none_or(has_half) {
+        if !opener.made_key.as_ref().is_none_or(|key| self.has_public_half(&instance(key), term)) {
             return None;
         }
         let missing = (opener.keys.iter().map(instance).find(|key| self.compute(key).is_err()))

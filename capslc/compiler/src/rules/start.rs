@@ -13,8 +13,8 @@ use crate::diagnostic::Diagnostic;
 use crate::model::{Action, Claim, Definition, Model, Variable};
 
 pub(super) fn idle_run<'m>(role: &Name) -> Rc<Run<'m>> {
-    let (held, parts, definitions, values) = Default::default();
-    let knowledge = Knowledge { role: role.clone(), held, parts, definitions, values };
+    let (held, given, parts, definitions, values) = Default::default();
+    let knowledge = Knowledge { role: role.clone(), held, given, parts, definitions, values };
     let (heard, awaited, named) = Default::default();
     Rc::new(Run { knowledge, step: 0, has_communicated: false, heard, awaited, named })
 }
@@ -118,6 +118,7 @@ impl<'m> Generator<'m, '_> {
                 defined.push((role, variable));
             } else if !self.knowledge(role).held.contains(&variable.name) {
                 self.gain(role, variable.name.clone(), None);
+                self.run(role).knowledge.given.insert(variable.name.clone());
                 if self.theory.signature().has(&variable.name, Property::Fresh) {
                     self.makers.entry(variable.name.clone()).or_insert((role, variable.span));
                     if *first_holder.entry(&variable.name).or_insert(role) != role {
