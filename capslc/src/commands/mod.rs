@@ -6,6 +6,7 @@ pub mod completions;
 mod explain;
 mod fmt;
 pub mod verify;
+mod lsp;
 
 use crate::process::{Error, Status};
 
@@ -41,6 +42,7 @@ enum Command {
     Verify(verify::Verify),
     Check(check::Check),
     Fmt(fmt::Fmt),
+    Lsp(lsp::Lsp),
     Explain(explain::Explain),
     Completions(completions::Completions),
 }
@@ -52,6 +54,7 @@ impl Cli {
             Some(Command::Verify(verify)) => verify.run(),
             Some(Command::Check(check)) => check.run(),
             Some(Command::Fmt(fmt)) => fmt.run(),
+            Some(Command::Lsp(lsp)) => lsp.run(),
             Some(Command::Explain(explain)) => explain.run(),
             Some(Command::Completions(completions)) => completions.run(),
         }
