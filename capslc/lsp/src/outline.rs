@@ -25,7 +25,7 @@ fn module_symbol(analysis: &Analysis, module: &Module) -> DocumentSymbol {
         };
         symbol(analysis, it.span, kind, Some(&it.signature))
     });
-    let messages = module.messages.all().into_iter().filter(|step| matches!(step.kind, StepKind::Message(_)));
+    let messages = module.messages.all().filter(|step| matches!(step.kind, StepKind::Message(_)));
     let mut children: Vec<_> = declared
         .chain(messages.map(|step| symbol(analysis, step.span, SymbolKind::Event, None)))
         .chain(module.all_goals().map(|goal| symbol(analysis, goal.span, SymbolKind::Boolean, None)))

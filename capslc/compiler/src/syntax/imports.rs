@@ -10,7 +10,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 use rustc_hash::FxHashMap;
 
-use super::ast::{BranchKind, DeclarationKind, Ident, Module, Name, Steps};
+use super::ast::{Ident, Module, Name};
 use super::{Program, Unit, parse};
 use crate::diagnostic::{Diagnostic, near_miss};
 use crate::limits::{MAX_ERRORS, MAX_IMPORT_DEPTH};
@@ -105,7 +105,7 @@ impl Linker<'_> {
     fn link(&mut self, unit: usize) {
         let module = &self.units[unit].module;
         let imported: Vec<Ident> = module.imports().cloned().collect();
-        let included: Vec<Ident> = module.messages.includes().into_iter().cloned().collect();
+        let included: Vec<Ident> = module.messages.includes().cloned().collect();
         for name in imported {
             match self.find(&name) {
                 Found::Unit(target) => {
@@ -227,27 +227,4 @@ fn cycle(importer: &Module, imported: &Module, span: Span) -> Diagnostic {
     error
         .label(other.span, format!("`{}` already needs `{name}`", other.name))
         .note("move what both need to a TYPESPEC of its own")
-}
-
-impl Module {
-    /// The names after `IMPORTS`.
-    pub fn imports(&self) -> impl Iterator<Item = &Ident> {
-        self.declarations.iter().flat_map(|declaration| match &declaration.kind {
-            DeclarationKind::Imports(names) => &names[..],
-            _ => &[],
-        })
-    }
-}
-
-impl Steps {
-    /// The names after `INCLUDE`, on every path.
-    pub fn includes(&self) -> Vec<&Ident> {
-        match self.branch.as_ref().map(|branch| &branch.kind) {
-            Some(BranchKind::Include(name)) => vec![name],
-            Some(BranchKind::If { then, otherwise, .. }) => {
-                std::iter::once(then).chain(otherwise).flat_map(Steps::includes).collect()
-            }
-            None => Vec::new(),
-        }
-    }
 }

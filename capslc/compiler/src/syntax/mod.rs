@@ -14,6 +14,7 @@ mod recovery;
 mod scan;
 mod terms;
 mod tree;
+mod walk;
 mod wording;
 
 pub(crate) use imports::load;
@@ -47,6 +48,11 @@ pub fn parse_with_layout(file: FileId, text: &str) -> Parsed {
 pub fn keywords() -> impl Iterator<Item = &'static str> {
     let headings = heading::HEADINGS.iter().map(|(keyword, _)| *keyword);
     headings.filter(|keyword| !grammar::KEYWORDS.contains(keyword)).chain(grammar::KEYWORDS.iter().copied())
+}
+
+/// Can the text stand as a name?
+pub fn is_name(text: &str) -> bool {
+    grammar::entry(grammar::Rule::name, text).is_ok_and(|name| name.as_str() == text)
 }
 
 fn read(file: FileId, text: &str, keep_tokens: bool) -> Parsed {
