@@ -27,7 +27,9 @@ impl Editor {
         let mut server = command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (input, mut output) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
         let (sender, messages) = channel();
-        std::thread::spawn(move || std::iter::from_fn(|| Message::read(&mut output).ok()?).try_for_each(|it| sender.send(it)));
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| Message::read(&mut output).ok()?).try_for_each(|it| sender.send(it))
+        });
         let mut editor = Editor { folder: TempDir::new().unwrap(), server, input, messages, counter: 0 };
         let options = json!({ "importPaths": ["lib"] });
         let params = json!({ "capabilities": {}, "rootUri": editor.uri(""), "initializationOptions": options });
@@ -79,7 +81,10 @@ impl Editor {
         self.counter += 1;
         let version = self.counter;
         let document = json!({ "uri": self.uri(name), "version": version });
-        self.notify("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [{ "text": text }] }));
+        self.notify(
+            "textDocument/didChange",
+            json!({ "textDocument": document, "contentChanges": [{ "text": text }] }),
+        );
         self.diagnostics(name, |published| published["version"] == version)
     }
 

@@ -24,7 +24,8 @@ fn diagnostics_follow_each_change() {
 fn a_quick_fix_mends_the_mistake() {
     let mut editor = Editor::start();
     editor.open("a.capsl", "");
-    let opaque = PROTOCOL.replace("sha(Na);", "sha(Na), {Na}pk(B), {B}Kb;").replace("  A, B:", "  Kb: Skey, FRESH; A, B:");
+    let opaque =
+        PROTOCOL.replace("sha(Na);", "sha(Na), {Na}pk(B), {B}Kb;").replace("  A, B:", "  Kb: Skey, FRESH; A, B:");
     let mistakes = [
         (PROTOCOL.replace("B: PKUser", "B: PKUsr"), "PKUser"),
         (PROTOCOL.replace("  HOLDS A: B;\n", ""), "HOLDS"),
@@ -36,7 +37,8 @@ fn a_quick_fix_mends_the_mistake() {
         assert_eq!(errors(&editor.edit("a.capsl", &text)).len(), 1, "{text}");
         let actions = editor.ask("codeAction", "a.capsl", whole_document()).unwrap();
         let action = actions.as_array().unwrap().iter().find(|it| it["title"].as_str().unwrap().contains(title));
-        let mended = apply(&text, &action.unwrap_or_else(|| panic!("{actions}"))["edit"]["changes"][editor.uri("a.capsl")]);
+        let mended =
+            apply(&text, &action.unwrap_or_else(|| panic!("{actions}"))["edit"]["changes"][editor.uri("a.capsl")]);
         assert_eq!(errors(&editor.edit("a.capsl", &mended)), [&Value::Null; 0], "{mended}");
     }
 }

@@ -53,7 +53,8 @@ fn definitions_lead_to_this_file_an_import_or_the_prelude() {
 fn references_are_the_uses_of_one_declaration() {
     let mut editor = opened(PROTOCOL);
     for (with_declaration, count) in [(true, 4), (false, 3)] {
-        let params = json!({ "position": position(PROTOCOL, "Na;"), "context": { "includeDeclaration": with_declaration } });
+        let params =
+            json!({ "position": position(PROTOCOL, "Na;"), "context": { "includeDeclaration": with_declaration } });
         assert_eq!(editor.ask("references", NAME, params).unwrap().as_array().unwrap().len(), count);
     }
 }

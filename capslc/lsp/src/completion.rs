@@ -14,7 +14,11 @@ use crate::workspace::Workspace;
 pub fn completions(workspace: &Workspace, analysis: &Analysis, position: Position) -> Vec<CompletionItem> {
     let (cursor, layout, text) = (analysis.cursor(position), analysis.layout(), analysis.source().text());
     let is_open = |comment: &Span| cursor.start < comment.end || text[comment.range()].starts_with("//");
-    if layout.comments.iter().any(|comment| comment.contains(cursor) && comment.start < cursor.start && is_open(comment)) {
+    if layout
+        .comments
+        .iter()
+        .any(|comment| comment.contains(cursor) && comment.start < cursor.start && is_open(comment))
+    {
         return Vec::new();
     }
     let headings = layout.lines.iter().filter(|line| line.depth == 0).map(|line| line.tokens[0].span);
@@ -50,7 +54,8 @@ pub fn completions(workspace: &Workspace, analysis: &Analysis, position: Positio
 /// The modules that the one at the cursor sees, each with whether it sees their variables too.
 fn scopes(analysis: &Analysis, cursor: Span) -> Vec<(Span, bool)> {
     let program = &analysis.compiled.program;
-    let started = (0..program.units.len()).filter(|&unit| program.units[unit].given && program.units[unit].module.span <= cursor);
+    let started =
+        (0..program.units.len()).filter(|&unit| program.units[unit].given && program.units[unit].module.span <= cursor);
     let own = started.max_by_key(|&unit| program.units[unit].module.span);
     let mut seen: BTreeSet<usize> = own.into_iter().collect();
     let mut scopes: Vec<_> = program.prelude.iter().map(|module| (module.span, false)).collect();
@@ -71,5 +76,10 @@ fn modules(workspace: &Workspace, analysis: &Analysis) -> BTreeSet<String> {
 }
 
 fn item(label: &str, kind: Kind, detail: Option<&str>) -> CompletionItem {
-    CompletionItem { label: label.into(), kind: Some(kind), detail: detail.map(Into::into), ..CompletionItem::default() }
+    CompletionItem {
+        label: label.into(),
+        kind: Some(kind),
+        detail: detail.map(Into::into),
+        ..CompletionItem::default()
+    }
 }

@@ -25,7 +25,8 @@ fn convert(workspace: &Workspace, analysis: &Analysis, found: &Diagnostic) -> ls
     let (span, message) = match elsewhere {
         None => (found.primary.span, found.message.clone()),
         Some(Label { span, .. }) => {
-            let leads_there = |link: &Span| analysis.occurrences().any(|it| it.span == *link && it.declared.file == span.file);
+            let leads_there =
+                |link: &Span| analysis.occurrences().any(|it| it.span == *link && it.declared.file == span.file);
             let links = || analysis.links().map(|link| link.span);
             let link = links().find(leads_there).or(links().next()).unwrap_or(Span::new(analysis.file, 0..0));
             (link, format!("in {}: {}", analysis.compiled.sources[span.file].name(), found.message))
@@ -38,7 +39,11 @@ fn convert(workspace: &Workspace, analysis: &Analysis, found: &Diagnostic) -> ls
     let lines = [&message, &found.primary.message].into_iter().chain(&found.notes).filter(|line| !line.is_empty());
     lsp::Diagnostic {
         range: analysis.range(span),
-        severity: Some(if found.is_error() { lsp::DiagnosticSeverity::Error } else { lsp::DiagnosticSeverity::Warning }),
+        severity: Some(if found.is_error() {
+            lsp::DiagnosticSeverity::Error
+        } else {
+            lsp::DiagnosticSeverity::Warning
+        }),
         code: Some(found.code.to_owned().into()),
         source: Some(SOURCE.into()),
         message: lines.map(String::as_str).collect::<Vec<_>>().join("\n").into(),
@@ -51,11 +56,14 @@ fn convert(workspace: &Workspace, analysis: &Analysis, found: &Diagnostic) -> ls
 pub fn quick_fixes(workspace: &Workspace, analysis: &Analysis, range: lsp::Range) -> Vec<lsp::CodeActionResponse> {
     let on_the_lines = |found: &&Diagnostic| {
         let place = analysis.range(found.primary.span);
-        found.primary.span.file == analysis.file && place.start.line <= range.end.line && range.start.line <= place.end.line
+        found.primary.span.file == analysis.file
+            && place.start.line <= range.end.line
+            && range.start.line <= place.end.line
     };
     let fixes = analysis.compiled.diagnostics.iter().filter(on_the_lines).flat_map(|found| {
         found.fixes.iter().map(move |fix| {
-            let edits = fix.edits.iter().filter_map(|edit| Some((workspace.location(analysis, edit.span)?, edit.text.clone())));
+            let edits =
+                fix.edits.iter().filter_map(|edit| Some((workspace.location(analysis, edit.span)?, edit.text.clone())));
             lsp::CodeAction {
                 title: fix.title.clone(),
                 kind: Some(lsp::CodeActionKind::QuickFix),

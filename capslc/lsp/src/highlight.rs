@@ -10,7 +10,8 @@ use gen_lsp_types::{Position, SemanticToken};
 use crate::analysis::Analysis;
 
 /// The protocol's names for the variants of `Class`, in order.
-pub const TYPES: [&str; 8] = ["keyword", "number", "comment", "namespace", "type", "variable", "enumMember", "function"];
+pub const TYPES: [&str; 8] =
+    ["keyword", "number", "comment", "namespace", "type", "variable", "enumMember", "function"];
 pub const MODIFIERS: [&str; 2] = ["declaration", "defaultLibrary"];
 
 #[derive(Clone, Copy)]
@@ -27,7 +28,8 @@ enum Class {
 
 pub fn semantic_tokens(analysis: &Analysis) -> Vec<SemanticToken> {
     let mut previous = Position::default();
-    let lines = classes(analysis).into_iter().flat_map(|(span, class)| by_line(analysis, span).map(move |line| (line, class)));
+    let lines =
+        classes(analysis).into_iter().flat_map(|(span, class)| by_line(analysis, span).map(move |line| (line, class)));
     let tokens = lines.map(|(span, (class, modifiers))| {
         let range = analysis.range(span);
         let delta_line = range.start.line - previous.line;

@@ -8,7 +8,8 @@ use crate::verdicts::Finding;
 
 pub fn hover(analysis: &Analysis, findings: &[Finding], position: Position) -> Option<Hover> {
     let cursor = analysis.cursor(position);
-    let name = analysis.occurrence_at(position).and_then(|it| Some((it.span, fenced("capsl", &it.declaration?.signature))));
+    let name =
+        analysis.occurrence_at(position).and_then(|it| Some((it.span, fenced("capsl", &it.declaration?.signature))));
     let messages = analysis.compiled.index.messages.iter().filter(|facts| facts.span.contains(cursor));
     let goals = findings.iter().filter(|finding| finding.span.contains(cursor));
     let (spans, parts): (Vec<_>, Vec<_>) = (name.into_iter())

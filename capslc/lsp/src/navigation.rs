@@ -21,7 +21,12 @@ pub fn definition(workspace: &Workspace, analysis: &Analysis, position: Position
     workspace.location(analysis, declared)
 }
 
-pub fn references(workspace: &Workspace, analysis: &Analysis, position: Position, with_declaration: bool) -> Vec<Location> {
+pub fn references(
+    workspace: &Workspace,
+    analysis: &Analysis,
+    position: Position,
+    with_declaration: bool,
+) -> Vec<Location> {
     let Some(target) = analysis.occurrence_at(position) else { return Vec::new() };
     let wanted = |it: &Occurrence| it.span.file != FileId::PRELUDE && (with_declaration || it.span != it.declared);
     locations(workspace, &users(workspace, analysis, target.declared), wanted)
@@ -41,7 +46,12 @@ pub fn renamable(analysis: &Analysis, position: Position) -> Result<Occurrence<'
 }
 
 /// Refuses whenever a use could be missed, or the new name could mean something else.
-pub fn rename(workspace: &Workspace, analysis: &Analysis, position: Position, new: &str) -> Result<WorkspaceEdit, String> {
+pub fn rename(
+    workspace: &Workspace,
+    analysis: &Analysis,
+    position: Position,
+    new: &str,
+) -> Result<WorkspaceEdit, String> {
     let target = renamable(analysis, position)?;
     if !is_name(new) || keywords().any(|keyword| keyword.eq_ignore_ascii_case(new)) {
         return Err(format!("`{new}` is a keyword, or is not a name"));
@@ -49,7 +59,9 @@ pub fn rename(workspace: &Workspace, analysis: &Analysis, position: Position, ne
     let users = users(workspace, analysis, target.declared);
     for (user, declared) in &users {
         let (sources, index) = (&user.compiled.sources, &user.compiled.index);
-        if let Some((_, file)) = sources.iter().skip(1).find(|(id, file)| !parse(*id, file.text()).diagnostics.is_empty()) {
+        if let Some((_, file)) =
+            sources.iter().skip(1).find(|(id, file)| !parse(*id, file.text()).diagnostics.is_empty())
+        {
             return Err(format!("mend the syntax errors in {} first", file.name()));
         }
         if let Some(other) = index.declarations.iter().find(|other| other.name == new && other.span != *declared) {

@@ -147,7 +147,8 @@ impl Job {
 
     fn failure(&self, cause: &str) -> Vec<Finding> {
         let summary = format!("not verified: {cause}");
-        let finding = |span| Finding { span, severity: DiagnosticSeverity::Warning, summary: summary.clone(), attack: None };
+        let finding =
+            |span| Finding { span, severity: DiagnosticSeverity::Warning, summary: summary.clone(), attack: None };
         self.goals.iter().map(|&(_, span)| finding(span)).collect()
     }
 
@@ -157,7 +158,10 @@ impl Job {
             Some(&(_, span)) => (span, summary),
             None => {
                 let environment = &spec.environments[result.environment?].name;
-                (self.environments.iter().find(|(name, _)| name == environment)?.1, format!("{summary} ({})", source.text))
+                (
+                    self.environments.iter().find(|(name, _)| name == environment)?.1,
+                    format!("{summary} ({})", source.text),
+                )
             }
         };
         let severity = match result.verdict {

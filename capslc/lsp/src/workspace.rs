@@ -48,7 +48,8 @@ impl<'a> Workspace<'a> {
     pub fn set(&mut self, uri: Uri, version: i32, text: String) {
         let key = self.key(&uri);
         self.file_changed(&key);
-        self.documents.insert(key, Document { uri, version, text, analysis: None, verification: Verification::default() });
+        self.documents
+            .insert(key, Document { uri, version, text, analysis: None, verification: Verification::default() });
     }
 
     pub fn close(&mut self, uri: &Uri) {

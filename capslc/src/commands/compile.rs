@@ -1,9 +1,14 @@
 //! `capslc FILE`: compiles, and writes the result in the form that `--emit` names.
 
-use cil::{Form, Spec};
+use std::path::PathBuf;
 
+use capslc_compiler::diagnostic::near_miss;
+use cil::{Form, Spec};
+use clap::CommandFactory;
+
+use super::Cli;
 use crate::export::{Choice, export, only};
-use crate::input::Inputs;
+use crate::input::{Inputs, is_stdin};
 use crate::output::Output;
 use crate::process::{Error, Status};
 
@@ -53,9 +58,22 @@ enum Emit {
 
 impl Compile {
     pub fn run(self) -> Result<Status, Error> {
+        self.refuse_misspelt_command()?;
         let specs = self.choice.among(self.inputs.specs(!self.no_optimize, &self.output)?)?;
         self.output.write(&self.emit.text(&specs)?)?;
         Ok(Status::Success)
+    }
+
+    /// A word that is no command is taken for a file, so clap cannot suggest the command.
+    fn refuse_misspelt_command(&self) -> Result<(), Error> {
+        let is_word = |path: &&PathBuf| path.extension().is_none() && !is_stdin(path) && !path.exists();
+        let Some(word) = self.inputs.files.first().filter(is_word).and_then(|path| path.to_str()) else {
+            return Ok(());
+        };
+        match near_miss(word, Cli::command().get_subcommands().map(clap::Command::get_name)) {
+            Some(meant) => Err(Error::new(format!("`{word}` is no file or command; did you mean `capslc {meant}`?"))),
+            None => Ok(()),
+        }
     }
 }
 
