@@ -19,6 +19,7 @@ pub mod limits;
 mod localize;
 mod model;
 mod optimize;
+mod prelude;
 pub mod render;
 mod rules;
 pub mod sources;
@@ -73,7 +74,7 @@ impl Compilation {
 /// Compiles the given files together.
 pub fn compile(given: Vec<SourceFile>, loader: &dyn Loader, options: &Options) -> Compilation {
     let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
-    let program = syntax::load(given, loader, &options.import_paths, &mut sources, &mut diagnostics);
+    let program = syntax::load(given, &prelude::MODULES, loader, &options.import_paths, &mut sources, &mut diagnostics);
     let is_parsed = !diagnostics.iter().any(Diagnostic::is_error);
     let (mut specs, index) = match (is_parsed, options.index) {
         (true, _) => translate::translate(&program, &sources, options, &mut diagnostics),

@@ -4,18 +4,19 @@
 //! stops before its `;`. No tree nests deeper than [`crate::limits`] allows, so a pass may recurse over it.
 
 pub use cil::{Name, Property};
+use serde::{Deserialize, Serialize};
 
 use crate::sources::Span;
 
 /// A name where it is written.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ident {
     pub name: Name,
     pub span: Span,
 }
 
 /// A `TYPESPEC`, `PROTOCOL` or `ENVIRONMENT`. The sections that its kind does not have are empty.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Module {
     pub kind: ModuleKind,
     pub name: Ident,
@@ -35,7 +36,7 @@ pub struct Module {
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ModuleKind {
     Typespec,
     Protocol,
@@ -43,13 +44,13 @@ pub enum ModuleKind {
 }
 
 /// One entry of a declaration section.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Declaration {
     pub kind: DeclarationKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DeclarationKind {
     Imports(Vec<Ident>),
     Types {
@@ -82,26 +83,26 @@ pub enum DeclarationKind {
 }
 
 /// A property where it is written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Prop {
     pub property: Property,
     pub span: Span,
 }
 
 /// The body of `MESSAGES`, `THEN` or `ELSE`. Nothing follows the branch.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Steps {
     pub steps: Vec<Step>,
     pub branch: Option<Box<Branch>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Step {
     pub kind: StepKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum StepKind {
     Message(Message),
     /// An assignment or a test.
@@ -112,7 +113,7 @@ pub enum StepKind {
     Divider,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Message {
     /// A name or a number.
     pub label: Option<Ident>,
@@ -122,19 +123,20 @@ pub struct Message {
     pub fields: Vec<Term>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Branch {
     pub kind: BranchKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "a branch is always boxed")]
 pub enum BranchKind {
     Include(Ident),
     If { condition: Statement, then: Steps, otherwise: Option<Steps> },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Goal {
     pub assertion: Assertion,
     pub losses: Vec<Loss>,
@@ -142,27 +144,27 @@ pub struct Goal {
 }
 
 /// One item after `DESPITE`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Loss {
     pub kind: LossKind,
     pub variable: Ident,
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LossKind {
     Exposed,
     Later,
     Old,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Assertion {
     pub kind: AssertionKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AssertionKind {
     Holds {
         role: Ident,
@@ -201,13 +203,13 @@ pub enum AssertionKind {
     Statement(Statement),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Statement {
     pub kind: StatementKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum StatementKind {
     /// A Boolean term.
     Term(Term),
@@ -229,7 +231,7 @@ pub enum StatementKind {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Comparison {
     Equal,
     Less,
@@ -239,13 +241,13 @@ pub enum Comparison {
 }
 
 /// Parentheses leave no node, but count in the span.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Term {
     pub kind: TermKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TermKind {
     Name(Ident),
     /// The digits, without leading zeros.
@@ -268,7 +270,7 @@ pub enum TermKind {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Bracket {
     /// `{ }`
     Cat,
@@ -276,14 +278,14 @@ pub enum Bracket {
     Con,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Key {
     /// Is it written `'K`?
     pub decrypts: bool,
     pub term: Term,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Operator {
     Plus,
     Minus,
@@ -293,7 +295,7 @@ pub enum Operator {
 }
 
 /// `AGENT name HOLDS variable = value; ...`
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Agent {
     pub name: Ident,
     /// May be empty.
@@ -301,13 +303,13 @@ pub struct Agent {
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Order {
     pub kind: OrderKind,
     pub span: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum OrderKind {
     Agent(Ident),
     /// Two or more parts.

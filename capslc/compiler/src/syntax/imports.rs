@@ -4,7 +4,6 @@
 //! `Name.cap` beside the file and on each import path.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
@@ -14,23 +13,19 @@ use super::ast::{Ident, Module, Name};
 use super::{Program, Unit, parse};
 use crate::diagnostic::{Diagnostic, near_miss};
 use crate::limits::{MAX_ERRORS, MAX_IMPORT_DEPTH};
-use crate::sources::{FileId, Loader, PRELUDE, SourceFile, Sources, Span};
-
-static PRELUDE_MODULES: LazyLock<Vec<Module>> = LazyLock::new(|| {
-    let parsed = parse(FileId::PRELUDE, PRELUDE);
-    debug_assert_eq!(parsed.diagnostics, []);
-    parsed.modules
-});
+use crate::sources::{FileId, Loader, SourceFile, Sources, Span};
 
 /// Parses the given files and all that they need. The imports of the result have no cycle, even after an error.
 pub fn load(
     given: Vec<SourceFile>,
+    prelude: &'static [Module],
     loader: &dyn Loader,
     import_paths: &[PathBuf],
     sources: &mut Sources,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Program {
     let mut linker = Linker {
+        prelude,
         loader,
         import_paths,
         sources,
@@ -52,10 +47,11 @@ pub fn load(
         linker.link(unit);
         unit += 1;
     }
-    Program { prelude: &PRELUDE_MODULES, units: linker.sorted() }
+    Program { prelude, units: linker.sorted() }
 }
 
 struct Linker<'a> {
+    prelude: &'a [Module],
     loader: &'a dyn Loader,
     import_paths: &'a [PathBuf],
     sources: &'a mut Sources,
@@ -127,7 +123,7 @@ impl Linker<'_> {
             return Found::Unit(unit);
         }
         match self.units_named(&name.name).filter(|&unit| self.units[unit].given).collect::<Vec<_>>()[..] {
-            [] if PRELUDE_MODULES.iter().any(|module| module.name.name == name.name) => Found::Settled,
+            [] if self.prelude.iter().any(|module| module.name.name == name.name) => Found::Settled,
             [] => self.find_on_disk(name),
             [unit] => Found::Unit(unit),
             [first, second, ..] => {
@@ -175,7 +171,7 @@ impl Linker<'_> {
         if self.units.iter().any(is_nameless) {
             return; // It may be the module whose first line is broken.
         }
-        let modules = self.units.iter().map(|unit| &unit.module).chain(PRELUDE_MODULES.iter());
+        let modules = self.units.iter().map(|unit| &unit.module).chain(self.prelude.iter());
         let error = Diagnostic::error("E0009", *span, format!("cannot find a module named `{name}`"))
             .suggest(*span, near_miss(name, modules.map(|module| module.name.name.as_str())))
             .note(format!(
