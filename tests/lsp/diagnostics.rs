@@ -31,7 +31,7 @@ fn a_quick_fix_mends_the_mistake() {
         (PROTOCOL.replace("  HOLDS A: B;\n", ""), "HOLDS"),
         (PROTOCOL.replace("ASSUMPTIONS\n  HOLDS A: B;\n", ""), "HOLDS"),
         (PROTOCOL.replace("A -> B", "A –> B"), "->"),
-        (opaque, "%"),
+        (opaque, "unread"),
     ];
     for (text, title) in mistakes {
         assert_eq!(errors(&editor.edit("a.capsl", &text)).len(), 1, "{text}");
