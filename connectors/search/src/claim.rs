@@ -3,7 +3,7 @@
 use cil::roles::Role;
 use cil::{Assertion, Located, Loss, Name};
 
-use crate::model::Model;
+use crate::model::{Access, Model};
 use crate::terms::Term;
 
 /// What a run with honest principals relies on when it gets to one of some steps.
@@ -96,6 +96,15 @@ impl Claim {
             trusted,
             kind: ClaimKind::Never,
             losses: Vec::new(),
+        })
+    }
+
+    /// For each unguessable fresh value, that it stays secret among honest principals. Those that hold are lemmas.
+    pub fn fresh_secrets(model: &Model) -> impl Iterator<Item = Claim> {
+        model.symbols.iter().filter(|symbol| symbol.access == Access::Secret).filter_map(|symbol| {
+            let (role, step, _) = symbol.maker?;
+            let kind = ClaimKind::Secret(symbol.name.clone());
+            Some(Claim { role, steps: vec![step], trusted: Vec::new(), kind, losses: Vec::new() })
         })
     }
 

@@ -21,8 +21,8 @@ pub struct Job {
     /// An index into the models.
     pub scenario: usize,
     pub claim: Claim,
-    /// What the interpreter checks a trace against.
-    pub goal: Located,
+    /// What the interpreter checks a trace against. Absent if only a proof of the claim is of any use.
+    pub goal: Option<Located>,
     /// The most runs to look at.
     limit: usize,
     /// The bound of the next pass.
@@ -61,7 +61,7 @@ pub struct Tools<'t> {
 }
 
 impl Job {
-    pub fn new(scenario: usize, model: &Model, claim: Claim, goal: Located, limit: usize) -> Job {
+    pub fn new(scenario: usize, model: &Model, claim: Claim, goal: Option<Located>, limit: usize) -> Job {
         let rivals = if let ClaimKind::Partners { count, .. } = claim.kind { count - 1 } else { 0 };
         let bound = (model.roles.roles.len().max(2) + rivals + crate::tune()[8] as usize).min(limit);
         let doubt = model.uncovered.clone();
@@ -92,6 +92,11 @@ impl Job {
             match pass.found {
                 Some(runs) => self.status = self.polish(tools, budget, runs, attack, pass.distinct),
                 None => self.record(pass, tools.model),
+            }
+            // A regression makes each pass cheap, so the first turn would go on deepening long after the Horn clauses
+            // could have closed it.
+            if self.turns == 0 && self.covered >= 2 * tools.model.roles.roles.len() {
+                break;
             }
         }
         self.turns += 1;
@@ -164,10 +169,10 @@ impl Job {
         let lemmas = if self.claim.losses.is_empty() { lemmas } else { &[] };
         let (clauses, strategy) = (self.clauses.as_deref(), self.turns as usize);
         let query = Query { model, claim: &self.claim, lemmas, clauses, bound, enough, distinct, strategy };
-        let mut judge = |trace: Trace| match self.claim.kind {
-            ClaimKind::Never => interpreter.reaches(trace, &self.goal),
-            ClaimKind::Tied { .. } | ClaimKind::Unique(_) => Ok(()),
-            _ => interpreter.attack(trace, &self.goal).map(|replayed| *attack = Some(replayed)),
+        let mut judge = |trace: Trace| match &self.goal {
+            None => Ok(()),
+            Some(goal) if self.claim.kind == ClaimKind::Never => interpreter.reaches(trace, goal),
+            Some(goal) => interpreter.attack(trace, goal).map(|replayed| *attack = Some(replayed)),
         };
         backward::search(query, tools.store, budget, &mut judge)
     }

@@ -129,13 +129,13 @@ struct Desk<'d, 'a> {
 }
 
 impl Desk<'_, '_> {
-    fn number(&mut self, scenario: usize, claim: Claim, goal: &Located) -> usize {
+    fn number(&mut self, scenario: usize, claim: Claim, goal: Option<&Located>) -> usize {
         let model = &self.scenarios[scenario].model;
         // That a run gets to a goal may take more runs than the user lets an attack have.
         let slack = if claim.kind == ClaimKind::Never { 2 * model.roles.roles.len() } else { 0 };
         let limit = self.limit.filter(|_| scenario == 0).map_or(usize::MAX, |runs| runs.saturating_add(slack));
         let number = *self.numbers[scenario].entry(claim).or_insert_with_key(|claim| {
-            self.jobs.push(Job::new(scenario, model, claim.clone(), goal.clone(), limit));
+            self.jobs.push(Job::new(scenario, model, claim.clone(), goal.cloned(), limit));
             self.jobs.len() - 1
         });
         if self.jobs[number].is_open() {
@@ -145,8 +145,23 @@ impl Desk<'_, '_> {
     }
 }
 
+impl Desk<'_, '_> {
+    /// Where a claim has outlasted its first turn, asks for the secrecy of each fresh value, for the sake of the lemmas.
+    fn ask_for_lemmas(&mut self) {
+        let is_hard = |job: &Job| job.scenario == self.scenario && job.claim.losses.is_empty() && job.turns > 0;
+        let turns = self.asked.iter().map(|&job| &self.jobs[job]).filter(|job| is_hard(job)).map(|job| job.turns).max();
+        let model = &self.scenarios[self.scenario].model;
+        for claim in turns.into_iter().flat_map(|_| Claim::fresh_secrets(model)) {
+            let known = self.numbers[self.scenario].get(&claim);
+            if known.is_none_or(|&job| Some(self.jobs[job].turns) < turns) {
+                self.number(self.scenario, claim, None);
+            }
+        }
+    }
+}
+
 impl Jobs for Desk<'_, '_> {
-    fn ask(&mut self, claim: Claim, goal: &Located) -> &Job {
+    fn ask(&mut self, claim: Claim, goal: Option<&Located>) -> &Job {
         let is_part_of_open = self.scenarios[self.scenario].is_part_of_open;
         let own = self.numbers[self.scenario].get(&claim).copied();
         if is_part_of_open && claim.kind != ClaimKind::Never && own.is_none_or(|own| self.jobs[own].is_open()) {
@@ -181,12 +196,15 @@ impl Schedule<'_> {
                 settled += usize::from(desk.asked.len() == waiting);
                 outcome.results.push(GoalResult { goal, environment, verdict });
             }
+            if crate::tune()[12] > 0 {
+                desk.ask_for_lemmas();
+            }
             for role in model.roles.roles.iter().filter(|_| model.spec.goals.is_empty()) {
                 let labels = role.steps.iter().filter(|step| step.is_final).map(|step| step.label).collect();
                 let assertion = Assertion::Holds { role: role.principal.clone(), variables: Vec::new() };
                 let goal = Located { role: role.name.clone(), labels, assertion, losses: Vec::new(), source: None };
                 let finishes = match Claim::never(model, &goal).filter(|claim| !claim.steps.is_empty()) {
-                    Some(claim) => verdict::reachable(desk.ask(claim, &goal), stop).map(|runs| runs.is_some()),
+                    Some(claim) => verdict::reachable(desk.ask(claim, Some(&goal)), stop).map(|runs| runs.is_some()),
                     None => Err(Reason::UndefinedSubprotocol),
                 };
                 outcome.finishing.push(Finishing { role: role.name.clone(), environment, finishes });
@@ -273,7 +291,7 @@ impl Schedule<'_> {
         match &job.status {
             Status::Holds => lemmas.extend(job.claim.lemmas(model)),
             Status::Failed(error) => {
-                let goal = job.goal.title(&model.roles.roles[job.claim.role]);
+                let goal = job.goal.iter().map(|goal| goal.title(&model.roles.roles[job.claim.role])).collect();
                 return Err(Error::Replay { goal, cause: error.to_string() });
             }
             _ => {}

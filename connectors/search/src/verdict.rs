@@ -18,7 +18,8 @@ use crate::{Reason, Stop, Verdict};
 /// The jobs of one scenario, as a verdict sees them.
 pub trait Jobs {
     /// The job for a claim, which is started if it is new, and gets further turns only while it is asked for.
-    fn ask(&mut self, claim: Claim, goal: &Located) -> &Job;
+    /// A refutation is replayed against the goal, if one is given.
+    fn ask(&mut self, claim: Claim, goal: Option<&Located>) -> &Job;
 }
 
 /// What is known of a goal or claim so far.
@@ -57,14 +58,14 @@ pub fn verdict(model: &Model, index: usize, runs: Option<usize>, stop: Stop, job
     };
     let found = match goal.assertion.core() {
         Assertion::Precedes { injective: true, .. } => injective(model, claim, goal, runs, jobs),
-        _ => finding(jobs.ask(claim, goal)),
+        _ => finding(jobs.ask(claim, Some(goal))),
     };
     let bounded = match found {
         Finding::Attack { attack, smallest, .. } => return Verdict::Attack { attack, smallest },
         Finding::Holds => None,
         Finding::Unsettled { covered, doubt, stop: own } => Some((covered, doubt, own.unwrap_or(stop))),
     };
-    match (reachable(jobs.ask(never.clone(), goal), stop), bounded) {
+    match (reachable(jobs.ask(never.clone(), Some(goal)), stop), bounded) {
         (Ok(None), _) => Verdict::Unreachable { uncast: is_uncast(model, &never) },
         (_, Some((_, Some(law), _))) => Verdict::Unknown(Reason::Law(law)),
         (Err(reason), _) => Verdict::Unknown(reason),
@@ -96,13 +97,15 @@ fn is_uncast(model: &Model, claim: &Claim) -> bool {
 }
 
 fn injective(model: &Model, claim: Claim, goal: &Located, limit: Option<usize>, jobs: &mut dyn Jobs) -> Finding {
-    let ClaimKind::Partners { peer, variables, .. } = claim.kind.clone() else { return finding(jobs.ask(claim, goal)) };
+    let ClaimKind::Partners { peer, variables, .. } = claim.kind.clone() else {
+        return finding(jobs.ask(claim, Some(goal)));
+    };
     let mut plain = goal.clone();
     plain.assertion = goal.assertion.core().clone();
     if let Assertion::Precedes { injective, .. } = &mut plain.assertion {
         *injective = false;
     }
-    let mut found = finding(jobs.ask(claim.clone(), &plain));
+    let mut found = finding(jobs.ask(claim.clone(), Some(&plain)));
     let template = &model.templates[claim.role];
     let is_own = |name: &Name| {
         let values: Vec<_> = claim.steps.iter().map(|&step| template.slot(step, name)).collect();
@@ -121,21 +124,21 @@ fn injective(model: &Model, claim: Claim, goal: &Located, limit: Option<usize>, 
         match &found {
             Finding::Attack { runs, .. } if *runs <= fewest => break,
             Finding::Unsettled { covered, .. } if *covered < fewest => break,
-            Finding::Holds if count == 3 && is_unshared(model, &claim, peer, &variables, goal, jobs) => break,
+            Finding::Holds if count == 3 && is_unshared(model, &claim, peer, &variables, jobs) => break,
             Finding::Holds if agents.is_none() && limit.is_some_and(|limit| limit < fewest) && count > 2 => {
                 return Finding::Unsettled { covered: limit.unwrap_or_default(), doubt: None, stop: Some(Stop::Runs) };
             }
             _ => {}
         }
-        let job = jobs.ask(partners(count), goal);
+        let job = jobs.ask(partners(count), Some(goal));
         let is_open = job.is_open();
         found = combine(found, finding(job));
         if is_open {
             // Larger counts wait for this one, so only the attacks that they cannot have are ruled out.
-            if count == 2 && job.turns > 0 && is_unshared(model, &claim, peer, &variables, goal, jobs) {
-                return finding(jobs.ask(claim, &plain));
+            if count == 2 && job.turns > 0 && is_unshared(model, &claim, peer, &variables, jobs) {
+                return finding(jobs.ask(claim, Some(&plain)));
             }
-            let job = jobs.ask(partners(count), goal);
+            let job = jobs.ask(partners(count), Some(goal));
             if job.covered <= fewest + 1 {
                 return combine(found, Finding::Unsettled { covered: fewest + 1, doubt: None, stop: None });
             }
@@ -145,15 +148,8 @@ fn injective(model: &Model, claim: Claim, goal: &Located, limit: Option<usize>, 
 }
 
 /// Is it proved that no partner serves two runs?
-fn is_unshared(
-    model: &Model,
-    claim: &Claim,
-    peer: usize,
-    variables: &[Name],
-    goal: &Located,
-    jobs: &mut dyn Jobs,
-) -> bool {
-    let mut holds = |kind| matches!(jobs.ask(Claim { kind, ..claim.clone() }, goal).status, Status::Holds);
+fn is_unshared(model: &Model, claim: &Claim, peer: usize, variables: &[Name], jobs: &mut dyn Jobs) -> bool {
+    let mut holds = |kind| matches!(jobs.ask(Claim { kind, ..claim.clone() }, None).status, Status::Holds);
     let slots = model.roles.roles[peer].slots.iter().filter(|&slot| !model.theory.signature.is_principal(slot));
     holds(ClaimKind::Unique(variables.to_vec()))
         || slots

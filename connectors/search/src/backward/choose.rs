@@ -51,6 +51,12 @@ pub enum Case<'m> {
     Finish(Actor, usize),
 }
 
+impl Case<'_> {
+    pub fn adds_run(&self) -> bool {
+        matches!(self, Case::Source(_, Actor::New(_)) | Case::Finish(Actor::New(_), _))
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Actor {
     Run(usize),
@@ -80,9 +86,8 @@ impl<'m> Search<'m, '_> {
             let (goal, start) = (self.pattern.agenda()[index], self.cases.len());
             let limit = best.map_or(Urgency::Late, |((urgency, _), _)| urgency);
             let urgency = self.list_cases(goal, limit);
-            let is_new = |case: &&Case| matches!(case, Case::Source(_, Actor::New(_)) | Case::Finish(Actor::New(_), _));
             let cases = &self.cases[start..];
-            let (all, new) = (cases.len() as u32, cases.iter().filter(is_new).count() as u32);
+            let (all, new) = (cases.len() as u32, cases.iter().filter(|case| case.adds_run()).count() as u32);
             let is_forced = urgency <= limit && (all == 0 || all == 1 && new == 0);
             let score = (urgency, self.weigh(goal, all, new));
             if is_forced || urgency <= limit && best.is_none_or(|(best, _)| score <= best) {
@@ -100,6 +105,9 @@ impl<'m> Search<'m, '_> {
 
     fn weigh(&self, goal: Goal, all: u32, new: u32) -> u32 {
         let w = crate::tune();
+        if matches!(goal.task, Task::Know { term, .. } if self.refuted.contains(&self.store.follow(term))) {
+            return 0;
+        }
         let secret =
             matches!(goal.task, Task::Know { term, .. } if self.store.head(self.store.follow(term)).arity() == 0);
         match self.query.strategy % 2 {
@@ -115,7 +123,7 @@ impl<'m> Search<'m, '_> {
             Task::Chain(chain) => return self.chain_cases(chain, goal.before),
             Task::Sum(sum) => return self.sum_cases(sum, goal.before),
             Task::Own(application) => {
-                self.own_cases(application);
+                self.own_cases(application, goal.before);
                 return Urgency::Easy;
             }
             Task::Eval { eval, .. } => return self.eval_cases(eval),
@@ -183,7 +191,14 @@ impl<'m> Search<'m, '_> {
                 self.cases.push(Case::Pick(index));
             }
         }
-        Urgency::Normal
+        // Until something is asked of the value, any variant will do.
+        let value = self.store.follow(value);
+        let is_awaited =
+            |goal: &Goal| matches!(goal.task, Task::Chain(chain) if self.store.follow(chain.from) == value);
+        let matters = self.store.kind(value) != crate::terms::Kind::Var
+            || self.pattern.waits().iter().any(|wait| self.store.follow(wait.variable) == value)
+            || self.pattern.agenda().iter().any(is_awaited);
+        if matters { Urgency::Normal } else { Urgency::Easy }
     }
 
     fn rewrite(&mut self, eval: Eval, rule: usize, depth: u8, before: Moment) -> bool {

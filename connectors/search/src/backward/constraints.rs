@@ -108,6 +108,7 @@ impl Search<'_, '_> {
         let known = |goal: &Goal| if let Task::Know { term, .. } = goal.task { Some(term) } else { None };
         let mut terms: Vec<Term> = self.pattern.agenda().iter().chain([&taken]).filter_map(known).collect();
         terms.extend(self.pattern.facts.iter().map(|fact| fact.term));
+        terms.extend(self.pattern.waits().iter().map(|wait| wait.variable));
         let (derivable, steps) = oracle.may_derive(self.store, &terms, &self.plan.wanted);
         self.budget.spend_many(u64::from(steps), 0);
         !derivable

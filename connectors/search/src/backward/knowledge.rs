@@ -8,8 +8,8 @@ use super::choose::{Actor, Case, Urgency};
 use super::order::Moment;
 use super::pattern::{Constraint, Fact, Origin, Task};
 use super::sums::Sum;
-use crate::model::{Access, Condition, Depth, Model, Source};
-use crate::terms::{Approximation, Head, Kind, Shift, Store, Term};
+use crate::model::{Access, Condition, Depth, Source};
+use crate::terms::{Approximation, Head, Kind, Shift, Store, Term, Terms};
 
 /// The most exponents of one power whose subsets are listed.
 const MAX_EXPONENTS: usize = 12;
@@ -28,17 +28,20 @@ impl<'m> Search<'m, '_> {
             Kind::Var => self.pattern.wait(term, before),
             Kind::Xor => self.pattern.add(Task::Sum(Sum { sum: term, used: None }), before),
             Kind::Name if symbol.access == Access::Disclosed => {
-                let run = self
-                    .pattern
-                    .runs
-                    .partition_point(|run| self.model.templates[run.template].block.start + run.shift.0 <= term.0);
-                symbol.maker.is_some_and(|(_, step, _)| self.happens_before(run - 1, step, before))
+                self.making_of(term).is_some_and(|made| self.pattern.order.precede(made, before))
             }
             Kind::Free | Kind::Set if !self.model.sources.has(head) && !self.store.is_large(term) => {
                 self.build(term, before)
             }
             _ => self.pattern.add(Task::Know { term, received: false }, before),
         }
+    }
+
+    /// The moment at which a fresh value is made.
+    fn making_of(&self, value: Term) -> Option<Moment> {
+        let (_, step, _) = self.model.symbols[self.store.head(value)].maker?;
+        let start = |run: &super::pattern::Run| self.model.templates[run.template].block.start + run.shift.0;
+        Some(self.moment(self.pattern.runs.partition_point(|run| start(run) <= value.0) - 1, step))
     }
 
     fn require_arguments(&mut self, term: Term, before: Moment) -> bool {
@@ -87,7 +90,7 @@ impl<'m> Search<'m, '_> {
 
     pub(super) fn know_cases(&mut self, term: Term, received: bool, before: Moment, limit: Urgency) -> Urgency {
         let term = self.store.follow(term);
-        if !received && self.model.always_known_in(self.store, term) {
+        if !received && (self.model.always_known_in(self.store, term) || self.model.is_transparent(self.store, term)) {
             self.cases.push(Case::Plain);
             return Urgency::Now;
         } else if let Some(fact) = self.fact_for(term) {
@@ -100,12 +103,12 @@ impl<'m> Search<'m, '_> {
             self.store.kind(term) == Kind::Exp && self.store.kind(self.store.power(term).0) == Kind::Var;
         let urgency = match received {
             false if self.is_easy(term, 6) => Urgency::Easy,
-            false if has_open_base => Urgency::Normal,
+            false if has_open_base => Urgency::Late,
             _ => Urgency::Normal,
         };
         if urgency <= limit {
             if !received {
-                self.build_cases(term, has_open_base);
+                self.build_cases(term, has_open_base, before);
             }
             self.source_cases(term, before, false);
         }
@@ -116,20 +119,17 @@ impl<'m> Search<'m, '_> {
     fn is_easy(&self, term: Term, depth: u8) -> bool {
         let term = self.store.follow(term);
         let head = self.store.head(term);
-        let owns = || match self.model.symbols.owners(head) {
-            Some(mut owners) => {
-                owners.any(|i| self.store.sort(self.store.arg(term, i)).within(self.model.sorts.exposed))
-            }
-            None => true,
-        };
         let inner = depth.saturating_sub(u8::from(!head.is_pair()));
         head.kind() == Kind::Var
             || self.model.symbols[head].access == Access::Disclosed
-            || depth > 0 && owns() && (0..head.arity()).all(|i| self.is_easy(self.store.raw_arg(term, i), inner))
+            || depth > 0
+                && self.model.can_apply(self.store, term)
+                && (0..head.arity()).all(|i| self.is_easy(self.store.raw_arg(term, i), inner))
             || self.fact_for(term).is_some()
     }
 
-    fn build_cases(&mut self, term: Term, has_open_base: bool) {
+    fn build_cases(&mut self, term: Term, has_open_base: bool, before: Moment) {
+        let has_losses = self.has_losses(before);
         match self.store.kind(term) {
             Kind::Exp => {
                 let count = self.store.power(term).1.len();
@@ -144,7 +144,6 @@ impl<'m> Search<'m, '_> {
             }
             Kind::Kas => {
                 for swapped in [false, true] {
-                    let has_losses = !self.query.claim.losses.is_empty();
                     let possible = self.store.trial(|store| {
                         let term = if swapped { store.swap_secrets(term) } else { Some(term) };
                         term.is_some_and(|term| !self.model.cannot_build(store, term, has_losses, 3))
@@ -152,22 +151,38 @@ impl<'m> Search<'m, '_> {
                     self.cases.extend(possible.then_some(Case::Build { swapped }));
                 }
             }
-            _ if self.model.cannot_build(self.store, term, !self.query.claim.losses.is_empty(), 3) => {}
+            _ if self.model.cannot_build(self.store, term, has_losses, 3) => {}
+            _ if self.needs_secret(term, before) => {}
             _ => self.cases.push(Case::Build { swapped: false }),
         }
+    }
+
+    /// Would building the term take a fresh value that the attacker cannot have by then?
+    fn needs_secret(&mut self, term: Term, before: Moment) -> bool {
+        let items = self.store.args(term).into_iter().flat_map(|arg| self.store.leaves(arg, Head::is_pair));
+        items.collect::<Terms>().into_iter().any(|leaf| {
+            let head = self.store.head(leaf);
+            head.kind() == Kind::Name
+                && self.model.symbols[head].access == Access::Secret
+                && match self.fact_for(leaf) {
+                    Some(fact) => self.pattern.order.reaches(before, fact.moment),
+                    None => self.is_secret(leaf, before),
+                }
+        })
     }
 
     /// Lists the sources of a term, or with `in_sum` the sources of sums that it can be a summand of.
     pub(super) fn source_cases(&mut self, term: Term, before: Moment, in_sum: bool) {
         let (model, losses) = (self.model, &self.query.claim.losses);
         let (first, mut is_marked) = (self.cases.len(), false);
+        let has_losses = self.has_losses(before);
         for source in model.sources.of(self.store.head(term)) {
             let is_lost = source.leak.as_ref().is_none_or(|name| losses.contains(&Loss::Old(name.clone())));
             if !is_lost || in_sum && !source.has_sums || !source.admits(self.store, term) {
                 continue;
             }
             let viable = |store: &mut Store, shift, conditions: &[Condition]| {
-                store.trial(|store| model.may_yield(store, source, shift, conditions, term, !losses.is_empty()))
+                store.trial(|store| model.may_yield(store, source, shift, conditions, term, has_losses))
             };
             for index in (0..self.pattern.runs.len()).filter(|_| model.role(source.template).is_some()) {
                 let run = self.pattern.runs[index];
@@ -201,7 +216,7 @@ impl<'m> Search<'m, '_> {
         let term = self.store.follow(term);
         let moment = match case {
             Case::Known(moment) => return self.pattern.order.precede(moment, before),
-            Case::Plain => return true,
+            Case::Plain => return self.require_arguments(term, before),
             _ => self.pattern.order.moment_before(before),
         };
         if let Case::Source(source, actor) = case {
@@ -272,6 +287,12 @@ impl<'m> Search<'m, '_> {
             return false;
         }
         self.pattern.counts.generation = generation;
+        if let Target::Term(term) = target
+            && self.model.symbols[self.store.head(term)].access == Access::Secret
+            && self.making_of(term).is_some_and(|made| made != sent && !self.pattern.order.precede(made, sent))
+        {
+            return false;
+        }
         for opening in self.model.sources.way_to(source) {
             if !self.meet(&opening.demands, shift, inner) {
                 return false;
@@ -289,7 +310,23 @@ impl<'m> Search<'m, '_> {
             })
     }
 
-    pub(super) fn own_cases(&mut self, application: Term) {
+    /// Could the attacker have the secrets of an honest principal by this moment?
+    fn has_losses(&mut self, before: Moment) -> bool {
+        (0..self.query.claim.losses.len()).any(|loss| self.is_lost_by(loss, before))
+    }
+
+    fn is_lost_by(&mut self, loss: usize, moment: Moment) -> bool {
+        match self.query.claim.losses[loss] {
+            Loss::Exposed(_) => true,
+            Loss::Later(_) => {
+                let latest = self.last_moment(0);
+                !self.pattern.order.reaches(moment, latest)
+            }
+            Loss::Old(_) => false,
+        }
+    }
+
+    pub(super) fn own_cases(&mut self, application: Term, before: Moment) {
         let (model, first) = (self.model, self.cases.len());
         let Some(owners) = model.symbols.owners(self.store.head(application)) else { return };
         for position in owners {
@@ -306,9 +343,14 @@ impl<'m> Search<'m, '_> {
             }
             self.cases.extend(sort.meets(model.sorts.exposed).then_some(Case::Exposed(position)));
             let run = self.pattern.runs[0];
-            for &(loss, step, principal) in &self.plan.lost {
+            for index in 0..self.plan.lost.len() {
+                let (loss, step, principal) = self.plan.lost[index];
                 let may_go_on = self.plan.trusts_onward || model.templates[run.template].passes(run.step, step);
-                if may_go_on && self.is_on_course(&run, step) && self.store.unifiable(owner, principal + run.shift) {
+                if may_go_on
+                    && self.is_lost_by(loss, before)
+                    && self.is_on_course(&run, step)
+                    && self.store.unifiable(owner, principal + run.shift)
+                {
                     self.cases.push(Case::Lost { position, loss, step });
                 }
             }
@@ -333,50 +375,5 @@ impl<'m> Search<'m, '_> {
             }
             _ => false,
         }
-    }
-}
-
-impl Model<'_> {
-    /// A quick test of whether a source, in the run at `shift`, can give the term. The caller must undo.
-    fn may_yield(
-        &self,
-        store: &mut Store,
-        source: &Source,
-        shift: Shift,
-        given: &[Condition],
-        term: Term,
-        has_losses: bool,
-    ) -> bool {
-        let conditions =
-            given.iter().chain(self.sources.way_to(source).flat_map(|opening| &opening.demands.conditions));
-        let is_open = |store: &mut Store| {
-            let mut keys = self.sources.way_to(source).flat_map(|opening| &opening.demands.known);
-            !keys.any(|&key| self.cannot_know(store, key + shift, has_losses, 3))
-        };
-        (source.depth == Depth::Inside || store.unify(source.term + shift, term))
-            && conditions.into_iter().all(|condition| match *condition {
-                Condition::Equal(a, b) => store.unify(a + shift, b + shift),
-                _ => true,
-            })
-            && store.any_solution(&mut |store| is_open(store))
-    }
-
-    /// Is it plain that the attacker never has the term, because nobody sends what it needs?
-    fn cannot_know(&self, store: &Store, term: Term, has_losses: bool, depth: u8) -> bool {
-        let term = store.follow(term);
-        let head = store.head(term);
-        matches!(head.kind(), Kind::Name | Kind::Free | Kind::Set | Kind::Cat)
-            && self.symbols[head].access != Access::Disclosed
-            && !self.sources.has(head)
-            && self.cannot_build(store, term, has_losses, depth)
-    }
-
-    fn cannot_build(&self, store: &Store, term: Term, has_losses: bool, depth: u8) -> bool {
-        let head: Head = store.head(term);
-        let may_own = |i| has_losses || store.sort(store.arg(term, i)).meets(self.sorts.exposed);
-        let inner = depth.saturating_sub(u8::from(!head.is_pair()));
-        self.symbols.owners(head).is_some_and(|mut owners| !owners.any(may_own))
-            || depth > 0
-                && (0..head.arity()).any(|i| self.cannot_know(store, store.raw_arg(term, i), has_losses, inner))
     }
 }

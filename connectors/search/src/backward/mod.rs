@@ -21,7 +21,9 @@
 //! 8. **Played.** An exposed principal runs a role that the attacker can play itself (`model::simulate`). Leaving that
 //!    run out keeps the attack.
 //! 9. **Twin.** An agent is cast while an earlier one that differs only in name is idle. Swapping them keeps the attack.
-//! 10. **Underivable.** The Horn clauses, which over-approximate all executions, cannot derive what is to be known.
+//! 10. **Transparent.** The attacker can always both build and open a term, so only its parts are asked for. Let the
+//!     fixed derivation open such a term as soon as it has it.
+//! 11. **Underivable.** The Horn clauses, which over-approximate all executions, cannot derive what is to be known.
 //!
 //! A case that needs more runs than the bound is cut, and then the search proves nothing beyond the bound.
 
@@ -44,7 +46,7 @@ use crate::budget::Budget;
 use crate::claim::{Claim, Lemma};
 use crate::horn::{Oracle, Saturated};
 use crate::model::Model;
-use crate::terms::{Approximation, Store};
+use crate::terms::{Approximation, Store, Term};
 use choose::Case;
 use pattern::Pattern;
 
@@ -94,6 +96,10 @@ struct Search<'m, 'j> {
     oracle: Option<Oracle<'m>>,
     /// The cases of the goals that are being split, outermost first.
     cases: Vec<Case<'m>>,
+    /// The terms of the goals whose cases all died most recently. They may well die again in the next branch.
+    refuted: Vec<Term>,
+    /// How many branches have not died, but were cut or came to an end.
+    escapes: u64,
     budget: &'j mut Budget,
     judge: Judge<'j>,
     pass: Pass,
@@ -106,8 +112,9 @@ struct Stop;
 pub fn search(query: Query, store: &mut Store, budget: &mut Budget, judge: Judge) -> Pass {
     let (model, plan) = (query.model, root::Plan::new(query));
     let (mark, oracle) = (store.mark(), query.clauses.map(|clauses| Oracle::new(model, clauses)));
-    let (pattern, cases, pass) = Default::default();
-    let mut search = Search { query, model, store, pattern, plan, oracle, cases, budget, judge, pass };
+    let (pattern, cases, refuted, escapes, pass) = Default::default();
+    let mut search =
+        Search { query, model, store, pattern, plan, oracle, cases, refuted, escapes, budget, judge, pass };
     let finished = search.roots().is_ok();
     search.pass.complete = finished || search.pass.found.is_some_and(|runs| runs <= query.enough);
     search.store.undo(mark);
@@ -148,16 +155,28 @@ impl<'m> Search<'m, '_> {
         let Some(chosen) = self.choose() else { return self.finish() };
         let goal = self.pattern.take(chosen);
         let last = self.cases.len();
-        if crate::tune().len() > 11 { self.debug(goal, first); } // DEBUG
-        if last - first > 1 && self.is_underivable(goal) {
+        if crate::tune().len() > 13 {
+            self.debug(goal, first);
+        } // DEBUG
+        if self.cases[first..].iter().any(Case::adds_run) && self.is_underivable(goal) {
             self.cases.truncate(first);
             return Ok(());
         }
+        let escapes = self.escapes;
         for index in first..last {
             let case = self.cases[index];
             self.branch(|search| search.apply(goal, case))?;
+            let top = self.store.top();
+            self.refuted.retain(|term| term.0 < top);
         }
         self.cases.truncate(first);
+        if let pattern::Task::Know { term, .. } = goal.task
+            && escapes == self.escapes
+            && last > first + 1
+        {
+            self.refuted.insert(0, self.store.follow(term));
+            self.refuted.truncate(crate::tune()[11] as usize);
+        }
         Ok(())
     }
 
@@ -174,6 +193,7 @@ impl<'m> Search<'m, '_> {
         if !self.store.settle_sorts() || !self.store.is_well_sorted() {
             return Ok(());
         }
+        self.escapes += 1;
         let (trace, doubt) = self.witness();
         match (self.judge)(trace) {
             Ok(()) => {
@@ -191,23 +211,66 @@ impl<'m> Search<'m, '_> {
 }
 
 // DEBUG
+pub fn show(model: &Model, store: &Store, t: crate::terms::Term) -> String {
+    use crate::terms::Kind;
+    let t = store.follow(t);
+    let h = store.head(t);
+    let name = &model.symbols[h].name;
+    match h.kind() {
+        Kind::Var => {
+            let s = store.sort(t);
+            format!(
+                "{}{}",
+                if s.within(model.sorts.honest) {
+                    "h"
+                } else if s.within(model.sorts.exposed) {
+                    "e"
+                } else if s.within(model.known) {
+                    "p"
+                } else {
+                    "x"
+                },
+                t.0
+            )
+        }
+        Kind::Name => format!("{name}#{}", t.0),
+        Kind::Cat => store.items(t).iter().map(|&a| show(model, store, a)).collect::<Vec<_>>().join(" "),
+        _ => format!("{name}({})", store.args(t).iter().map(|&a| show(model, store, a)).collect::<Vec<_>>().join(",")),
+    }
+}
 impl Search<'_, '_> {
     fn show(&self, t: crate::terms::Term) -> String {
-        use crate::terms::Kind;
-        let t = self.store.follow(t);
-        let h = self.store.head(t);
-        let name = &self.model.symbols[h].name;
-        match h.kind() {
-            Kind::Var => { let s = self.store.sort(t); format!("{}{}", if s.within(self.model.sorts.honest) {"h"} else if s.within(self.model.sorts.exposed) {"e"} else if s.within(self.model.known) {"p"} else {"x"}, t.0) }
-            Kind::Name => format!("{name}#{}", t.0),
-            Kind::Cat => self.store.items(t).iter().map(|&a| self.show(a)).collect::<Vec<_>>().join(" "),
-            _ => format!("{name}({})", self.store.args(t).iter().map(|&a| self.show(a)).collect::<Vec<_>>().join(",")),
-        }
+        show(self.model, self.store, t)
     }
     fn debug(&self, goal: pattern::Goal, first: usize) {
         use pattern::Task;
-        let what = match goal.task { Task::Know{term,..} => self.show(term), Task::Own(t) => format!("own {}", self.show(t)), Task::Chain(c) => format!("chain {}", self.show(c.from)), Task::Sum(s) => format!("sum {}", self.show(s.sum)), Task::Eval{eval,..} => format!("eval {}", self.show(eval.application)), t => format!("{t:?}") };
-        let cases: Vec<String> = self.cases[first..].iter().map(|c| match c { Case::Source(s, a) => format!("{}.{}{}{:?}", s.template, s.step, if s.depth == crate::model::Depth::Inside {"in"} else {""}, a), c => format!("{c:?}") }).collect();
-        eprintln!("{}[{}] g{} {what} <= {}", " ".repeat(first.min(60)), self.pattern.size(), goal.generation, cases.join(" | "));
+        let what = match goal.task {
+            Task::Know { term, .. } => self.show(term),
+            Task::Own(t) => format!("own {}", self.show(t)),
+            Task::Chain(c) => format!("chain {}", self.show(c.from)),
+            Task::Sum(s) => format!("sum {}", self.show(s.sum)),
+            Task::Eval { eval, .. } => format!("eval {}", self.show(eval.application)),
+            t => format!("{t:?}"),
+        };
+        let cases: Vec<String> = self.cases[first..]
+            .iter()
+            .map(|c| match c {
+                Case::Source(s, a) => format!(
+                    "{}.{}{}{:?}",
+                    s.template,
+                    s.step,
+                    if s.depth == crate::model::Depth::Inside { "in" } else { "" },
+                    a
+                ),
+                c => format!("{c:?}"),
+            })
+            .collect();
+        eprintln!(
+            "{}[{}] g{} {what} <= {}",
+            " ".repeat(first.min(60)),
+            self.pattern.size(),
+            goal.generation,
+            cases.join(" | ")
+        );
     }
 }

@@ -232,7 +232,7 @@ impl<'m> Search<'m, '_> {
                 return None;
             }
         } else if self.pattern.size() >= self.query.bound {
-            self.pass.cut = true;
+            (self.pass.cut, self.escapes) = (true, self.escapes + 1);
             return None;
         }
         let shift = self.store.copy(model.templates[template].block);

@@ -6,6 +6,7 @@
 //! law is a [`Destructor`] if it is a part of what the attacker has, and else an oracle: a template of one step that
 //! receives the premises and sends the result.
 
+mod ability;
 mod build;
 mod flows;
 mod laws;

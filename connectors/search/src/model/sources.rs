@@ -162,25 +162,6 @@ impl Model<'_> {
         }
     }
 
-    /// Can the attacker build every instance of the term at any time?
-    pub fn is_always_known(&self, term: Term) -> bool {
-        self.always_known_in(&self.store, term)
-    }
-
-    pub fn always_known_in(&self, store: &crate::terms::Store, term: Term) -> bool {
-        let term = store.follow(term);
-        let head = store.head(term);
-        match head.kind() {
-            Kind::Var => store.sort(term).within(self.known),
-            _ if self.symbols[head].maker.is_some() => self.symbols[head].access == Access::Public,
-            _ => {
-                self.symbols[head].access == Access::Public
-                    && !store.is_large(term)
-                    && (0..head.arity()).all(|i| self.always_known_in(store, store.raw_arg(term, i)))
-            }
-        }
-    }
-
     /// Each part that a destructor gives, with what it demands. `None` if that depends on the values of variables.
     fn open(&mut self, term: Term) -> Option<Vec<(Term, Demands)>> {
         let store = &mut self.store;

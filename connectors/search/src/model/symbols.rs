@@ -53,6 +53,10 @@ impl Symbols {
         self.symbols.len()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Symbol> {
+        self.symbols.iter()
+    }
+
     pub fn get(&self, name: &str) -> Option<Head> {
         self.by_name.get(name).copied()
     }
