@@ -6,14 +6,9 @@ use crate::roles::Role;
 use crate::{Assertion, Located, Loss, Name, Term};
 
 impl Plain<'_> {
-    /// The role with this principal variable.
-    pub fn played_by(&self, principal: &str) -> Option<&Role> {
-        self.roles.iter().find(|role| role.principal == principal)
-    }
-
     /// The checked role, and its steps that arrive where the goal applies, unless there are none.
     pub fn sites(&self, goal: &Located) -> Option<(&Role, Vec<usize>)> {
-        let role = self.roles.iter().find(|role| role.name == goal.role)?;
+        let role = self.all.named(&goal.role)?;
         let steps = goal.arrivals(role);
         (!steps.is_empty()).then_some((role, steps))
     }
@@ -26,7 +21,7 @@ impl Plain<'_> {
     /// Names an entry of `Spec::goals` in one line, with its number from 1: `g2, line 13: SECRET Nb, for B`.
     pub fn heading(&self, index: usize) -> String {
         let goal = &self.spec.goals[index];
-        let role = self.roles.iter().find(|role| role.name == goal.role);
+        let role = self.all.named(&goal.role);
         format!("g{}, {}", index + 1, role.map_or_else(|| one_line(&goal.role), |role| goal.title(role)))
     }
 

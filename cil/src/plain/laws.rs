@@ -9,11 +9,8 @@ use rustc_hash::FxHashSet;
 use super::Plain;
 use crate::algebra::Algebra;
 use crate::export::ExportError;
-use crate::prelude::{ATOM, CAT, CON, PED, PK, SD, SE, SK};
+use crate::prelude::{ATOM, CAT, CON, PED, PK, SD, SE, SK, TAPE};
 use crate::{Law, Name, Term};
-
-/// The type of a `cat`.
-const TAPE: &str = "Tape";
 
 /// How far the associativity of `cat` matters.
 #[derive(Clone, Debug, PartialEq, Eq)]

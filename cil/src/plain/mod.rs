@@ -22,7 +22,7 @@ pub use laws::{Regrouping, follows};
 
 use crate::algebra::Algebra;
 use crate::export::ExportError;
-use crate::prelude::{ATOM, BITWISE, CAT, CON, PED, PRINCIPAL, SD, SE, SSK};
+use crate::prelude::{ATOM, BITWISE, CAT, CON, CSK, PED, PRINCIPAL, SD, SE, SSK};
 use crate::roles::{Origin, Role, Roles, Step};
 use crate::{Assertion, Law, Message, Name, Property, Signature, Spec, Statement, Status, Symbol, Term};
 
@@ -31,7 +31,7 @@ const SPLITTERS: [&str; 2] = ["first", "rest"];
 
 pub struct Plain<'a> {
     pub spec: &'a Spec,
-    pub roles: Vec<Role>,
+    pub all: Roles,
     /// The axioms in play, in normal form, apart from the prelude's for `cat`, `con` and the ciphers.
     pub laws: Vec<Law>,
     target: &'static str,
@@ -46,9 +46,10 @@ pub struct Plain<'a> {
 impl<'a> Plain<'a> {
     /// `target` names the tool in errors.
     pub fn new(spec: &'a Spec, target: &'static str) -> Result<Self, ExportError> {
-        let Roles { mut roles, families } = Roles::new(spec)?;
+        let mut all = Roles::new(spec)?;
+        let mut roles = std::mem::take(&mut all.roles);
         let mut algebra = Algebra::new(&spec.symbols, &spec.axioms);
-        let families = families.into_iter().map(|family| {
+        let families = all.families.iter().cloned().map(|family| {
             algebra.declare(family.name.clone(), family.ty.clone());
             let props = if family.secret { vec![Property::Shared, Property::Comm] } else { vec![Property::Comm] };
             let args = vec![PRINCIPAL.into(); 2];
@@ -56,7 +57,7 @@ impl<'a> Plain<'a> {
         });
         let families = families.collect();
         let (laws, open, judged) = Default::default();
-        let mut plain = Plain { spec, roles: Vec::new(), laws, target, algebra, families, open, judged };
+        let mut plain = Plain { spec, all, laws, target, algebra, families, open, judged };
         for role in &mut roles {
             plain.expand(role)?;
             plain.drop_relayed(role);
@@ -64,7 +65,7 @@ impl<'a> Plain<'a> {
             plain.open.extend(public.map(|parameter| parameter.variable.clone()));
             plain.open.extend(role.steps.iter().flat_map(|step| &step.learned).cloned());
         }
-        plain.roles = roles;
+        plain.all.roles = roles;
         for goal in &spec.goals {
             let Assertion::Statement(statement) = goal.assertion.core() else { continue };
             let Some((role, steps)) = plain.sites(goal) else { continue };
@@ -75,6 +76,10 @@ impl<'a> Plain<'a> {
         plain.select_laws()?;
         plain.vet()?;
         Ok(plain)
+    }
+
+    pub fn roles(&self) -> &[Role] {
+        &self.all.roles
     }
 
     pub fn signature(&self) -> &Signature<'a> {
@@ -117,13 +122,13 @@ impl<'a> Plain<'a> {
     }
 
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
-        self.roles.iter().flat_map(|role| &role.steps)
+        self.roles().iter().flat_map(|role| &role.steps)
     }
 
     /// The variables, constants and functions in use, in the order of their declaration.
     pub fn used(&self) -> Vec<&Symbol> {
         let mut names: FxHashSet<&Name> = self.terms().flat_map(Term::subterms).map(|term| &term.head).collect();
-        names.extend(self.roles.iter().flat_map(|role| &role.parameters).map(|parameter| &parameter.variable));
+        names.extend(self.roles().iter().flat_map(|role| &role.parameters).map(|parameter| &parameter.variable));
         names.extend(self.steps().flat_map(|step| &step.fresh));
         self.spec.symbols.iter().chain(&self.families).filter(|symbol| names.contains(&symbol.name)).collect()
     }
@@ -231,16 +236,18 @@ impl<'a> Plain<'a> {
 
     /// Refuses what no free algebra with honest and exposed principals can express.
     fn vet(&self) -> Result<(), ExportError> {
-        let made = self.roles.iter().flat_map(|role| &role.steps).flat_map(|step| &step.fresh);
+        let made = self.steps().flat_map(|step| &step.fresh);
         let made: FxHashSet<&Name> = made.collect();
         for symbol in self.used() {
             let name = symbol.name.as_str();
             let is_principal = self.signature().is_subtype(&symbol.ty, PRINCIPAL);
             let is_secret = symbol.status == Status::Op && symbol.has(Property::Crypto);
             let construct = if BITWISE.contains(&name) {
-                format!("the operator {name}, whose values fit every type")
+                format!("{name}, as the values of xor and of + - * / fit every type")
             } else if SPLITTERS.contains(&name) || name != CAT && symbol.has(Property::Assoc) {
                 format!("{name}, which needs associativity")
+            } else if name == CSK && !self.trusts_servers() {
+                "csk without ssk, where any exposed server would have every client's key".into()
             } else if is_principal && (!symbol.args.is_empty() || is_secret || made.contains(&symbol.name)) {
                 format!("{name}, a principal that is computed, secret or new")
             } else {

@@ -83,7 +83,7 @@ impl Checks {
             Loss::Old(variable) => {
                 let holds = |role: &Role, step: usize| role.steps[step].is_final && role.held(step).contains(&variable);
                 let finals = |role: &Role| (0..role.steps.len()).filter(|&step| holds(role, step)).collect::<Vec<_>>();
-                let finals: Vec<_> = model.plain.roles.iter().map(|role| (role, finals(role))).collect();
+                let finals: Vec<_> = model.plain.roles().iter().map(|role| (role, finals(role))).collect();
                 let sites: Vec<Sites> = finals.iter().map(|(role, steps)| (*role, steps.as_slice())).collect();
                 let carried = carried(model, &[variable], &sites);
                 let event = model.fresh(&format!("old_{}", model.name(variable)));

@@ -48,7 +48,7 @@ pub fn key_functions(model: &Model) -> Vec<&'static str> {
     let has_other_keys = used.iter().any(|symbol| {
         let is_key = model.plain.signature().is_subtype(&symbol.ty, PKEY) && symbol.name != PK && symbol.name != SK;
         is_key && (!symbol.is_variable() || model.plain.steps().any(|step| step.fresh.contains(&symbol.name)))
-            || is_key && model.plain.roles.iter().flat_map(|role| &role.parameters).any(|p| p.variable == symbol.name)
+            || is_key && model.plain.roles().iter().flat_map(|role| &role.parameters).any(|p| p.variable == symbol.name)
     });
     let wanted = [(PK, has_users), (SK, has_users), (PUB, has_other_keys || !has_users)];
     wanted.into_iter().filter(|&(_, wanted)| wanted && uses(PED)).map(|(name, _)| name).collect()
@@ -127,7 +127,7 @@ fn pairs(model: &Model) -> Vec<Pair> {
     if functions.contains(&PK) {
         let (a, owner) = model.local("a", &model.types.argument(PK, 0));
         let keys = [apply(PK, &a), apply(SK, &a)];
-        special.extend(keys.clone().map(|key| (owner.clone(), key)));
+        special.extend(keys.clone().map(|key| (vec![owner.clone()], key)));
         pairs.push(Pair { binders: vec![owner], keys, undoes: true });
     }
     for law in &model.plain.laws {
@@ -135,20 +135,22 @@ fn pairs(model: &Model) -> Vec<Pair> {
         let mut variables: Vec<_> = model.plain.variables(one).chain(model.plain.variables(other)).collect();
         variables.sort();
         variables.dedup();
+        for function in [one, other].into_iter().filter(|key| !model.plain.is_variable(key)) {
+            let (args, binders) = model.arguments(&function.head, function.args.len());
+            let key = crate::checks::applied(&model.name(&function.head), args);
+            special.push((binders, model.convert(key, &model.types.sort_of(function), PKEY)));
+        }
         let binders = variables.into_iter().map(|variable| model.binder(variable)).collect();
         let keys = [one, other].map(|key| model.term_as(key, PKEY, &Lets::default()));
         pairs.push(Pair { binders, keys, undoes: true });
     }
     if functions.contains(&PUB) {
         let (k, key) = model.local("key", PKEY);
-        special.push((key.clone(), apply(PUB, &k)));
-        let pair = |(binder, key): (String, String), undoes| Pair {
-            binders: vec![binder],
-            keys: [apply(PUB, &key), key],
-            undoes,
-        };
+        special.push((vec![key.clone()], apply(PUB, &k)));
+        let pair =
+            |(binders, key): (Vec<String>, String), undoes| Pair { binders, keys: [apply(PUB, &key), key], undoes };
         pairs.extend(special.into_iter().map(|special| pair(special, false)));
-        pairs.push(pair((key, k), true));
+        pairs.push(pair((vec![key], k), true));
     }
     pairs
 }

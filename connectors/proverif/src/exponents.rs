@@ -30,7 +30,7 @@ pub fn vet(plain: &Plain) -> Result<(), ExportError> {
     if statements.into_iter().any(|statement| tells_values_apart(plain, statement)) {
         return Err(refuse("a test needs two values to differ".into()));
     }
-    plain.roles.iter().try_for_each(|role| vet_role(plain, role).map_err(refuse))
+    plain.roles().iter().try_for_each(|role| vet_role(plain, role).map_err(refuse))
 }
 
 /// The constants that are raised to a power, or `None` if `^` is not in use.

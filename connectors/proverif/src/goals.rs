@@ -4,7 +4,7 @@
 //! drops a principal from that test. The other two losses are there for the attacker to use at any time, and each
 //! query *excuses* the traces that use them in a way that its goal does not allow.
 
-use cil::goals::Correspondence;
+use cil::goals::{Comparison, Correspondence};
 use cil::plain::{Plain, first_holding};
 use cil::prelude::SERVER;
 use cil::roles::Role;
@@ -104,18 +104,16 @@ struct Writer<'w> {
 
 impl Writer<'_> {
     fn write(&mut self) {
-        let (model, role) = (self.model, self.role);
+        let (model, goal, role) = (self.model, self.goal, self.role);
         if let Some(correspondence) = self.goal.correspondence(role) {
             return self.precedes(&correspondence);
         }
         match self.goal.assertion.core() {
             Assertion::Secret { variable, .. } => self.secret(variable),
             Assertion::Alive { peer, .. } => self.alive(peer),
-            Assertion::Agree { roles, variables, keys } => self.agree(roles, variables, keys),
+            Assertion::Agree { .. } => self.agree(),
             Assertion::Statement(statement) => self.never(|step| failure(model, statement, role, step)),
-            Assertion::Holds { variables, .. } => {
-                self.never(|step| Some(variables.iter().any(|name| !role.held(step).contains(&name)).to_string()));
-            }
+            Assertion::Holds { .. } => self.never(|step| Some((!goal.is_met_by_state(role, step)).to_string())),
             Assertion::Precedes { .. } | Assertion::Believes { .. } | Assertion::Knows { .. } => {}
         }
     }
@@ -262,7 +260,7 @@ impl Writer<'_> {
         let principal = |name: &Name| vec![(name.clone(), model.types.principal.clone())];
         if self.checks.declare(&event, vec![model.sort_name(&model.types.principal)]) {
             let mark = Mark { event: event.clone(), ..Mark::default() };
-            for role in &model.plain.roles {
+            for role in model.plain.roles() {
                 self.checks.place(model, (role, &first_holding(role, &[])), &mark, &principal(&role.principal));
             }
         }
@@ -273,7 +271,7 @@ impl Writer<'_> {
 
     fn precedes(&mut self, Correspondence { peer, variables, injective }: &Correspondence) {
         let model = self.model;
-        let Some(partner) = model.plain.played_by(peer) else { return self.never(|_| None) };
+        let Some(partner) = model.plain.all.played_by(peer) else { return self.never(|_| None) };
         let ready = first_holding(partner, variables);
         let carried = carried(model, variables, &[(self.role, self.steps), (partner, &ready)]);
         let event = self.signal("partner", (partner, &ready), Vec::new(), &carried);
@@ -283,30 +281,20 @@ impl Writer<'_> {
     }
 
     /// One query for each final state of the checked role and of another, about what both hold there.
-    fn agree(&mut self, roles: &[Name], variables: &[Name], keys: &[Name]) {
-        let (model, steps) = (self.model, self.steps);
-        for other in roles.iter().skip(1).filter_map(|name| model.plain.played_by(name)) {
-            let finals = (0..other.steps.len()).filter(|&step| other.steps[step].is_final);
-            for (own, theirs) in finals.flat_map(|theirs| steps.iter().map(move |&own| (own, theirs))) {
-                let held = [self.role.held(own), other.held(theirs)];
-                let is_shared = |name: &&Name| held.iter().all(|held| held.contains(name));
-                let same: Vec<_> = roles.iter().filter(is_shared).chain(keys).collect();
-                let compared: Vec<_> =
-                    variables.iter().filter(|name| is_shared(name) && !same.contains(name)).collect();
-                if !same.iter().all(is_shared) || compared.is_empty() {
-                    continue;
-                }
-                let mine = carried(model, &[&*same, &compared].concat(), &[(self.role, &[own]), (other, &[theirs])]);
-                let event = self.signal("partner", (other, &[theirs]), Vec::new(), &mine);
-                let mut copies = mine.clone();
-                copies[same.len()..].iter_mut().for_each(|(name, _)| name.push_str("_other"));
-                let premise =
-                    format!("{} && {}", self.claim(&[own], &mine), self.checks.fact(model, &event, false, &copies));
-                let equal = mine.iter().zip(&copies).skip(same.len());
-                let equal =
-                    equal.map(|(a, b)| format!("{} = {}", self.checks.value(model, a), self.checks.value(model, b)));
-                let equal = equal.collect::<Vec<_>>().join(" && ");
-                self.query(&premise, vec![format!("({equal})")]);
+    fn agree(&mut self) {
+        let (model, role) = (self.model, self.role);
+        for &step in self.steps {
+            for Comparison { other, end, same, mut must_agree } in self.goal.comparisons(&model.plain.all, role, step) {
+                must_agree.retain(|name| !same.contains(name));
+                let mine = carried(model, &[&*same, &must_agree].concat(), &[(role, &[step]), (other, &[end])]);
+                let mut theirs = mine.clone();
+                theirs[same.len()..].iter_mut().for_each(|(name, _)| name.push_str("_other"));
+                let event = self.signal("partner", (other, &[end]), Vec::new(), &mine);
+                let facts = [self.claim(&[step], &mine), self.checks.fact(model, &event, false, &theirs)];
+                let mut equal = |pair: [_; 2]| pair.map(|value| self.checks.value(model, value)).join(" = ");
+                let equal: Vec<_> = mine.iter().zip(&theirs).skip(same.len()).map(|(a, b)| equal([a, b])).collect();
+                let conclusion = if equal.is_empty() { "true".into() } else { format!("({})", equal.join(" && ")) };
+                self.query(&facts.join(" && "), vec![conclusion]);
             }
         }
     }

@@ -25,12 +25,14 @@ pub struct Matcher<'m, 's> {
     scope: &'s mut Scope,
     /// Each variable that holds a part still to be matched.
     waiting: Vec<(String, Term)>,
+    /// The variables that the pattern being written binds. The same pattern cannot compare with them.
+    binding: FxHashSet<Name>,
     lines: Vec<String>,
 }
 
 impl<'m, 's> Matcher<'m, 's> {
     pub fn new(model: &'m Model<'m>, scope: &'s mut Scope) -> Self {
-        Matcher { model, scope, waiting: Vec::new(), lines: Vec::new() }
+        Matcher { model, scope, waiting: Vec::new(), binding: FxHashSet::default(), lines: Vec::new() }
     }
 
     pub fn receive(mut self, fields: &[Term]) -> Result<Vec<String>, ExportError> {
@@ -72,15 +74,14 @@ impl<'m, 's> Matcher<'m, 's> {
         self.model.plain.variables(term).all(|variable| self.scope.bound.contains(variable))
     }
 
-    /// A pattern of the sort. It binds its variables from left to right.
+    /// A pattern of the sort.
     fn pattern(&mut self, term: &Term, sort: &str) -> String {
         let model = self.model;
         if self.is_bound(term) {
             return format!("={}", model.term_as(term, sort, &self.scope.lets));
         }
         let own = model.types.sort_of(term);
-        let text = if term.args.is_empty() {
-            self.scope.bound.insert(term.head.clone());
+        let text = if term.args.is_empty() && self.binding.insert(term.head.clone()) {
             model.binder(&term.head)
         } else if term.head == CAT {
             self.arguments(term)
@@ -108,7 +109,9 @@ impl<'m, 's> Matcher<'m, 's> {
 
     fn settle(&mut self) -> Result<(), ExportError> {
         let model = self.model;
-        while let Some((_, first)) = self.waiting.first() {
+        loop {
+            self.scope.bound.extend(self.binding.drain());
+            let Some((_, first)) = self.waiting.first() else { return Ok(()) };
             let key = |term: &Term| opening_key(model, term).filter(|key| self.is_bound(key));
             let ready = self.waiting.iter().position(|(_, term)| self.is_bound(term) || key(term).is_some());
             let Some(next) = ready.or_else(|| self.waiting.iter().position(|(_, term)| is_free(model, term))) else {
@@ -129,7 +132,6 @@ impl<'m, 's> Matcher<'m, 's> {
             };
             self.lines.push(line);
         }
-        Ok(())
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use cil::export::ExportError;
 use cil::names::Namer;
 use cil::plain::{Plain, Regrouping};
-use cil::prelude::{ATOM, BOOLEAN, CAT, FALSE, FIELD, TRUE};
+use cil::prelude::{ATOM, CAT, FIELD, TAPE, TRUE};
 use cil::{Name, Property, Statement, Status, Term};
 use rustc_hash::FxHashMap;
 
@@ -34,7 +34,7 @@ pub struct Model<'a> {
 impl<'a> Model<'a> {
     pub fn new(plain: &'a Plain<'a>) -> Result<Self, ExportError> {
         let used = plain.used();
-        if let Some(tape) = used.iter().find(|symbol| symbol.name != CAT && symbol.ty == "Tape") {
+        if let Some(tape) = used.iter().find(|symbol| symbol.name != CAT && symbol.ty == TAPE) {
             return Err(plain.unsupported(format!("{}, a value of type Tape", tape.name)));
         }
         let nested = match plain.regrouping() {
@@ -56,9 +56,6 @@ impl<'a> Model<'a> {
 
     /// The spelling of a symbol or numeral.
     pub fn name(&self, name: &str) -> String {
-        if name == TRUE || name == FALSE {
-            return name.to_owned();
-        }
         self.namer.borrow_mut().name(name, legal)
     }
 
@@ -73,11 +70,7 @@ impl<'a> Model<'a> {
     }
 
     pub fn sort_name(&self, sort: &str) -> String {
-        match sort {
-            FIELD => "bitstring".into(),
-            BOOLEAN => "bool".into(),
-            _ => self.name(sort),
-        }
+        if sort == FIELD { "bitstring".into() } else { self.name(sort) }
     }
 
     /// `X: T` for a variable.

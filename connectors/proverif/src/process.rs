@@ -10,7 +10,7 @@ use crate::model::Model;
 
 pub fn write(model: &Model, checks: &Checks) -> Result<Vec<String>, ExportError> {
     let (mut sections, mut names) = (Vec::new(), Vec::new());
-    for role in &model.plain.roles {
+    for role in model.plain.roles() {
         let writer = Writer { model, checks, role };
         let mut scope = Scope::default();
         let mut lines = writer.start(&mut scope);

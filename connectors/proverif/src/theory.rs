@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use cil::export::ExportError;
-use cil::prelude::{BOOLEAN, CAT, CON, EXP, FALSE, FIELD, KAP, KAS, OBJECT, PED, PUB, SD, SE, SERVER, SKEY, TRUE};
+use cil::prelude::{BOOLEAN, CAT, CON, EXP, FIELD, KAP, KAS, OBJECT, PED, PUB, SD, SE, SERVER, SKEY, TRUE};
 use cil::{Law, Property, Status, Symbol, Term};
 
 use crate::checks::Checks;
@@ -36,6 +36,7 @@ fn symbols<'m>(model: &'m Model) -> Vec<&'m Symbol> {
     symbols.retain(|symbol| symbol.status == Status::Op);
     let mut implied = ciphers::key_functions(model);
     implied.extend(symbols.iter().any(|symbol| symbol.name == KAS).then_some(KAP));
+    implied.extend(model.types.sorts.iter().any(|sort| sort == BOOLEAN).then_some(TRUE));
     for symbol in implied.into_iter().filter_map(|name| model.plain.symbol(name)) {
         if !symbols.contains(&symbol) {
             symbols.push(symbol);
@@ -48,7 +49,7 @@ fn sorts(model: &Model) -> Vec<String> {
     let converters = model.converters.borrow();
     let mut sorts: Vec<&str> = model.types.sorts.iter().map(|sort| sort.as_str()).collect();
     sorts.extend((!sorts.contains(&OBJECT) && converters.iter().any(|(_, to)| to == OBJECT)).then_some(OBJECT));
-    sorts.retain(|&sort| sort != FIELD && sort != BOOLEAN);
+    sorts.retain(|&sort| sort != FIELD);
     let mut lines: Vec<_> = sorts.into_iter().map(|sort| format!("type {}.", model.sort_name(sort))).collect();
     lines.extend(converters.iter().map(|(from, to)| {
         let name = model.converter(from, to);
@@ -88,7 +89,7 @@ fn abbreviation<'m>(model: &'m Model, function: &str) -> Option<(&'m Term, &'m T
 
 fn declare(model: &Model, symbol: &Symbol) -> Option<String> {
     let name = symbol.name.as_str();
-    if [CAT, PED, SE, SD, TRUE, FALSE].contains(&name) || abbreviation(model, name).is_some() {
+    if [CAT, PED, SE, SD].contains(&name) || abbreviation(model, name).is_some() {
         return None;
     }
     let result = model.sort_name(&model.types.sort(&symbol.ty));

@@ -6,12 +6,12 @@
 //! attacker loses nothing by that: any other application equals no honest term, so a new name serves as well.
 
 use cil::plain::Plain;
-use cil::prelude::{ATOM, CAT, FIELD, OBJECT, PED, PK, PRINCIPAL, SD, SE, SK};
+use cil::prelude::{ATOM, CAT, FIELD, OBJECT, PED, PK, PRINCIPAL, SD, SE, SK, TAPE};
 use cil::{Name, Property, Term};
 use rustc_hash::FxHashMap;
 
 /// Types that become sorts only if a variable has them.
-const STRUCTURAL: [&str; 3] = [ATOM, "List", "Tape"];
+const STRUCTURAL: [&str; 3] = [ATOM, "List", TAPE];
 
 pub struct Types<'a> {
     plain: &'a Plain<'a>,

@@ -59,7 +59,7 @@ impl Claims {
             Assertion::Alive { peer, .. } => claim("Alive", vec![Term::name(peer.clone())], None),
             Assertion::Precedes { injective: true, .. } => return Err("Scyther has no injective agreement"),
             Assertion::Precedes { peer, role: own, variables, .. } => {
-                let partner = plain.played_by(peer).ok_or("its partner is no role")?;
+                let partner = plain.all.played_by(peer).ok_or("its partner is no role")?;
                 let ready = first_holding(partner, &[own].into_iter().chain(variables).collect::<Vec<_>>());
                 let ready = *ready.first().ok_or("its partner never holds the values")?;
                 let values = |role: &Role, step: usize, other: &Name| -> Vec<Term> {

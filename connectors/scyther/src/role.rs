@@ -15,7 +15,7 @@ use crate::support::equations;
 /// The `protocol` block. Every principal variable is one of its roles, since Scyther trusts no other agent.
 pub fn protocol(model: &Model, claims: &Claims) -> Result<Vec<String>, ExportError> {
     let plain = model.plain;
-    let mut principals: Vec<&Name> = plain.roles.iter().map(|role| &role.principal).collect();
+    let mut principals: Vec<&Name> = plain.roles().iter().map(|role| &role.principal).collect();
     let assigned = plain.steps().flat_map(|step| &step.assigned).map(|(variable, _)| variable);
     for name in plain.used().into_iter().map(|symbol| &symbol.name).chain(assigned) {
         let is_new =
@@ -26,7 +26,7 @@ pub fn protocol(model: &Model, claims: &Claims) -> Result<Vec<String>, ExportErr
     let mut lines = vec![format!("protocol {}({})", model.fresh(&plain.spec.name), names.join(",")), "{".into()];
     for (principal, name) in principals.into_iter().zip(names) {
         lines.extend([format!("  role {name}"), "  {".into()]);
-        if let Some(role) = plain.played_by(principal) {
+        if let Some(role) = plain.all.played_by(principal) {
             let (declarations, events, orientations, bound) = Default::default();
             let writer = Writer { model, role, me: name, declarations, events, orientations, bound };
             lines.extend(writer.write(claims)?.into_iter().map(|line| format!("    {line}").trim_end().to_owned()));

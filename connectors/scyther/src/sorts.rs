@@ -10,7 +10,7 @@
 
 use cil::export::ExportError;
 use cil::plain::Plain;
-use cil::prelude::{ATOM, CAT, PED, PK, PKEY, SE, SK};
+use cil::prelude::{ATOM, CAT, PED, PK, PKEY, SE, SK, TAPE};
 use cil::{Name, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -63,7 +63,7 @@ impl<'a> Sorts<'a> {
     /// Does this argument of a function take any `Field`?
     pub fn is_payload(&self, function: &str, position: usize) -> bool {
         let ty = self.plain.symbol(function).and_then(|symbol| symbol.args.get(position));
-        ty.is_some_and(|ty| self.plain.signature().is_subtype("Tape", ty))
+        ty.is_some_and(|ty| self.plain.signature().is_subtype(TAPE, ty))
     }
 
     fn compared(&self) -> impl Iterator<Item = (&'a Term, &'a Term)> + use<'a> {

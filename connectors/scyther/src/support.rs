@@ -2,7 +2,7 @@
 
 use cil::export::ExportError;
 use cil::plain::{Plain, Regrouping};
-use cil::prelude::{ATOM, CAT, EXP, KAS, PK, PKEY, PRINCIPAL, SD, SE, SK};
+use cil::prelude::{ATOM, CAT, EXP, KAS, PK, PKEY, PRINCIPAL, SD, SE, SK, TAPE};
 use cil::{Law, Property, Statement, Status, Symbol, Term};
 
 pub fn vet(plain: &Plain) -> Result<(), ExportError> {
@@ -42,13 +42,13 @@ fn in_symbol(plain: &Plain, symbol: &Symbol) -> Option<String> {
     let is_principal = |ty: &&cil::Name| signature.is_subtype(ty, PRINCIPAL);
     let is_constant = symbol.status == Status::Op && symbol.args.is_empty();
     let is_made = plain.steps().any(|step| step.fresh.contains(&symbol.name))
-        || plain.roles.iter().any(|role| crate::role::made_at_start(role).any(|made| made == name));
+        || plain.roles().iter().any(|role| crate::role::made_at_start(role).any(|made| made == name));
     let owners = signature.owners(symbol);
     let what = if [EXP, KAS, SD].contains(&name) {
         "which needs an equation"
     } else if signature.is_subtype(&symbol.ty, PKEY) && name != PK && name != SK && (!symbol.is_variable() || is_made) {
         "a Pkey other than a principal's pk or sk"
-    } else if symbol.ty == "Tape" && name != CAT {
+    } else if symbol.ty == TAPE && name != CAT {
         "a value of type Tape"
     } else if is_constant && symbol.has(Property::Crypto) {
         "a secret constant, since it never runs a role for an exposed principal"
