@@ -1,0 +1,265 @@
+//! The benchmark. `docs/performance.md` has its method.
+
+mod compare;
+mod paths;
+mod table;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::ValueEnum;
+use tempfile::TempDir;
+
+use self::compare::{Comparison, Score};
+use self::table::{Table, millis, times};
+use crate::families::{self, FAMILIES, SCENARIOS};
+use crate::measure::{Runner, command};
+use crate::peer::Peer;
+use crate::{library, ours};
+
+/// Scyther's own bound on runs.
+const RUNS: usize = 5;
+
+/// Generated protocols get this many times the limit, since few of them reach it.
+const PATIENCE: u64 = 5;
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    /// The parts to run [default: all]
+    parts: Vec<Part>,
+    /// Only the protocols whose names contain this
+    #[arg(long, value_name = "TEXT", default_value = "")]
+    only: String,
+    /// The CPU seconds for each run of a peer; five times as many on the generated families
+    #[arg(long, value_name = "SECONDS", default_value_t = 2)]
+    limit: u64,
+    /// Measure capslc alone
+    #[arg(long)]
+    no_peers: bool,
+    #[command(flatten)]
+    binary: ours::Binary,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
+enum Part {
+    Classic,
+    Modern,
+    Settled,
+    Families,
+    Environments,
+    Threads,
+    Paths,
+}
+
+struct Bench<'a> {
+    runner: &'a Runner,
+    options: &'a Options,
+    capslc: PathBuf,
+    peers: Vec<Peer>,
+    scratch: TempDir,
+    /// The CPU seconds of a process that does nothing.
+    empty: f64,
+    /// The headline figures, each with what it measures.
+    summary: Vec<[String; 2]>,
+}
+
+pub fn run(runner: &Runner, options: &Options) -> Result<()> {
+    let peers = if options.no_peers { Vec::new() } else { Peer::installed() };
+    let empty = runner.time(&["true".into()], 1)?.usage;
+    let (capslc, scratch) = (options.binary.find()?, tempfile::tempdir()?);
+    let mut bench = Bench { runner, options, capslc, peers, scratch, empty: empty.cpu, summary: Vec::new() };
+    bench.note("an empty process", format!("{} ms, {:.1} MB", millis(empty.cpu), empty.megabytes));
+    for part in Part::value_variants().iter().filter(|part| options.parts.is_empty() || options.parts.contains(part)) {
+        match part {
+            Part::Classic => bench.classic(),
+            Part::Modern => bench.modern(),
+            Part::Settled => bench.settled(),
+            Part::Families => bench.families(),
+            Part::Environments => bench.environments(),
+            Part::Threads => bench.threads(),
+            Part::Paths => bench.paths(),
+        }?;
+    }
+    let table = Table::new("Summary", &["work", "result"]);
+    bench.summary.iter().for_each(|row| table.row(row));
+    Ok(())
+}
+
+impl Bench<'_> {
+    fn note(&mut self, work: impl Into<String>, result: String) {
+        self.summary.push([work.into(), result]);
+    }
+
+    fn wants(&self, name: &str) -> bool {
+        name.contains(&self.options.only)
+    }
+
+    fn shelf(&self, name: &str) -> Result<Vec<PathBuf>> {
+        Ok(library::shelf(name)?.into_iter().filter(|file| self.wants(&library::stem(file))).collect())
+    }
+
+    fn generate(&self, name: &str, text: &str) -> Result<PathBuf> {
+        let file = self.scratch.path().join(format!("{name}.capsl"));
+        fs::write(&file, text)?;
+        Ok(file)
+    }
+
+    fn verify(&self, file: &Path, flags: &[&str]) -> Result<Score> {
+        let command = command(&self.capslc, &[&["verify", "--format", "json"], flags].concat(), file);
+        let finished = self.runner.time(&command, ours::LIMIT)?;
+        Ok(Score::ours(&ours::verdicts(file, &finished)?, finished.usage))
+    }
+
+    fn compare_shelf(&self, title: &str, shelf: &str) -> Result<Vec<Comparison>> {
+        let table = self.comparison_table(title);
+        let compare = |file: &PathBuf| self.compare(&table, file, &self.peers, RUNS, self.options.limit);
+        self.shelf(shelf)?.iter().map(compare).collect()
+    }
+
+    fn classic(&mut self) -> Result<()> {
+        let all = self.compare_shelf("Classic protocols", "classic")?;
+        self.note("classic goals settled by capslc", share(all.iter().map(|it| &it.ours)));
+        for peer in self.peers.clone() {
+            let pairs: Vec<_> = all.iter().filter_map(|it| Some((&it.ours, it.peers.get(&peer)?))).collect();
+            let net = |score: &Score| (score.usage.cpu - self.empty).max(0.0);
+            let (ours, theirs) = pairs.iter().fold((0.0, 0.0), |sum, (a, b)| (sum.0 + net(a), sum.1 + net(b)));
+            let late = pairs.iter().filter(|(_, theirs)| theirs.usage.timed_out).count();
+            let totals = format!("{} ms against {} ms, with {late} time-outs", millis(ours), millis(theirs));
+            self.note(format!("classic goals settled by {peer:?}"), share(pairs.iter().map(|pair| pair.1)));
+            let work = format!("net CPU on the {} classic protocols that {peer:?} takes", pairs.len());
+            self.note(work, format!("{}: {totals}", times(theirs / ours)));
+        }
+        let is_fast = |it: &Comparison| it.ours.usage.cpu < 0.0025 || it.ratio().is_some_and(|ratio| ratio >= 2.0);
+        self.note("classic protocols at 2x the faster peer, or under 2.5 ms", tally(&all, is_fast));
+        let peak = all.iter().map(|it| it.ours.usage.megabytes).fold(0.0, f64::max);
+        self.note("most memory on a classic protocol", format!("{peak:.1} MB"));
+        self.note_memory("classic", &all);
+        Ok(())
+    }
+
+    fn modern(&mut self) -> Result<()> {
+        let all = self.compare_shelf("Modern protocols", "modern")?;
+        let is_fast = |it: &Comparison| {
+            let cpu = it.ours.usage.cpu;
+            cpu < 1.0 && it.peers.get(&Peer::ProVerif).is_none_or(|theirs| theirs.usage.cpu >= 10.0 * cpu)
+        };
+        self.note("modern protocols under 1 s, and at 10x ProVerif where it ran", tally(&all, is_fast));
+        self.note_memory("modern", &all);
+        Ok(())
+    }
+
+    fn note_memory(&mut self, shelf: &str, all: &[Comparison]) {
+        let compared: Vec<_> = all.iter().filter(|it| it.peers.contains_key(&Peer::ProVerif)).cloned().collect();
+        let is_smaller = |it: &Comparison| it.ours.usage.megabytes < it.peers[&Peer::ProVerif].usage.megabytes;
+        if !compared.is_empty() {
+            self.note(format!("{shelf} protocols in less memory than ProVerif"), tally(&compared, is_smaller));
+        }
+    }
+
+    fn settled(&mut self) -> Result<()> {
+        let table = Table::new("Protocols with goals that capslc leaves open", &["protocol", "ms", "settled"]);
+        let mut scores = Vec::new();
+        for file in ["features", "pitfalls", "modern"]
+            .map(|shelf| self.shelf(shelf))
+            .into_iter()
+            .collect::<Result<Vec<_>>>()?
+            .concat()
+        {
+            let score = self.verify(&file, &[])?;
+            if score.settled < score.goals {
+                table.row(&[library::stem(&file), millis(score.usage.cpu), score.fraction()]);
+            }
+            scores.push(score);
+        }
+        self.note("goals of features, pitfalls and modern settled by capslc", share(scores.iter()));
+        Ok(())
+    }
+
+    /// A peer that runs out of time is not asked about the larger members.
+    fn families(&mut self) -> Result<()> {
+        for family in FAMILIES.iter().filter(|family| self.options.only.is_empty() || family.name == self.options.only)
+        {
+            let (table, mut peers, mut all) =
+                (self.comparison_table(&format!("Family {}", family.name)), self.peers.clone(), Vec::new());
+            for &size in family.sizes {
+                let file = self.generate(&format!("{}_{size}", family.name), &(family.text)(size))?;
+                let runs = RUNS.max((family.runs)(size));
+                let comparison = self.compare(&table, &file, &peers, runs, PATIENCE * self.options.limit)?;
+                peers.retain(|peer| comparison.peers.get(peer).is_some_and(|score| !score.usage.timed_out));
+                all.push((size, comparison));
+            }
+            let [.., (half, before), (size, last)] = &all[..] else { continue };
+            let growth = (last.ours.usage.cpu / before.ours.usage.cpu).ln() / (*size as f64 / *half as f64).ln();
+            let slow = all.iter().filter(|(_, it)| it.faster_peer().is_some_and(|cpu| cpu > 0.1));
+            let least = slow.filter_map(|(_, it)| it.ratio()).min_by(f64::total_cmp);
+            let least = least
+                .map_or(String::new(), |it| format!("; at least {} where the faster peer needs over 0.1 s", times(it)));
+            let cost = format!(
+                "{} ms, {} settled, growing as n^{growth:.1}",
+                millis(last.ours.usage.cpu),
+                last.ours.fraction()
+            );
+            self.note(format!("{} at {size}", family.name), cost + &least);
+        }
+        Ok(())
+    }
+
+    fn environments(&mut self) -> Result<()> {
+        let table = Table::new("Environments", &["protocol", "agents", "ms", "MB", "settled"]);
+        let mut scores = Vec::new();
+        for protocol in SCENARIOS.0.into_iter().filter(|protocol| self.wants(protocol)) {
+            for &agents in SCENARIOS.1 {
+                let file = self.generate(protocol, &families::crowd(protocol, agents)?)?;
+                let score = self.verify(&file, &["--env", families::ENVIRONMENT])?;
+                table.row(&[&[protocol.into(), agents.to_string()], &score.cells()[..]].concat());
+                scores.push(score);
+            }
+        }
+        let slowest = scores.iter().map(|score| score.usage.cpu).fold(0.0, f64::max);
+        self.note(
+            "environments of 2 to 12 agents",
+            format!("{} ms at most, {} settled", millis(slowest), share(scores.iter())),
+        );
+        Ok(())
+    }
+
+    /// For each family, the first size that takes one thread over a second of the clock.
+    fn threads(&mut self) -> Result<()> {
+        let table = Table::new("Threads", &["protocol", "one thread, clock ms", "two threads", "ratio", "same output"]);
+        let mut results = Vec::new();
+        for family in FAMILIES.iter().filter(|family| self.wants(family.name)) {
+            for &size in family.sizes.iter().chain(family.larger) {
+                let name = format!("{}_{size}", family.name);
+                let file = self.generate(&name, &(family.text)(size))?;
+                let run =
+                    |jobs| self.runner.run(&command(&self.capslc, &["verify", "--jobs", jobs], &file), ours::LIMIT);
+                let one = run("1")?;
+                if one.usage.wall > 1.0 {
+                    let two = run("2")?;
+                    let (ratio, is_same) = (times(one.usage.wall / two.usage.wall), one.stdout == two.stdout);
+                    results.push(format!("{ratio} on {name}{}", if is_same { "" } else { ", with other output" }));
+                    table.row(&[name, millis(one.usage.wall), millis(two.usage.wall), ratio, is_same.to_string()]);
+                    break;
+                }
+            }
+        }
+        self.note(
+            "two threads",
+            if results.is_empty() { "no family takes a second".into() } else { results.join("; ") },
+        );
+        Ok(())
+    }
+}
+
+fn share<'s>(scores: impl Iterator<Item = &'s Score>) -> String {
+    let (settled, goals) = scores.fold((0, 0), |sum, score| (sum.0 + score.settled, sum.1 + score.goals));
+    format!("{settled} of {goals} ({:.1}%)", 100.0 * settled as f64 / goals.max(1) as f64)
+}
+
+/// How many protocols pass a test, and the names of the others.
+fn tally(all: &[Comparison], passes: impl Fn(&Comparison) -> bool) -> String {
+    let others: Vec<_> = all.iter().filter(|it| !passes(it)).map(|it| it.name.as_str()).collect();
+    let but = if others.is_empty() { String::new() } else { format!("; not {}", others.join(", ")) };
+    format!("{} of {}{but}", all.len() - others.len(), all.len())
+}

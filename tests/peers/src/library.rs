@@ -1,0 +1,56 @@
+//! The protocols under `specs/`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use capslc_compiler::sources::{Loader, SourceFile};
+use cil::Spec;
+
+/// The top of the repository.
+pub fn root() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
+}
+
+/// The CAPSL files of a shelf, such as `classic`, in order.
+pub fn shelf(name: &str) -> Result<Vec<PathBuf>> {
+    let folder = root().join("specs").join(name);
+    let entries = fs::read_dir(&folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "capsl"));
+    files.sort();
+    Ok(files)
+}
+
+pub fn stem(file: &Path) -> String {
+    file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The one protocol in a file.
+pub fn load(file: &Path) -> Result<Spec> {
+    compile(file, fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?)
+}
+
+/// The one protocol in a text, whose imports lie beside `file`.
+pub fn compile(file: &Path, text: String) -> Result<Spec> {
+    let mut compiled = capslc_compiler::compile(vec![SourceFile::new(file, text)], &Beside, &Default::default());
+    match compiled.specs.pop() {
+        Some(spec) if compiled.specs.is_empty() => Ok(spec),
+        _ => bail!("{} is not one correct protocol\n{}", file.display(), compiled.render_diagnostics()),
+    }
+}
+
+/// The line of a goal and the role that it is checked for, by which tools name it.
+pub fn place(spec: &Spec, goal: usize) -> (u32, String) {
+    let goal = &spec.goals[goal];
+    let own = spec.slots.iter().find(|slot| slot.role == goal.role && slot.position == 1);
+    (goal.source.as_ref().map_or(0, |source| source.line), own.map_or(&goal.role, |slot| &slot.variable).to_string())
+}
+
+struct Beside;
+
+impl Loader for Beside {
+    fn load(&self, path: &Path) -> Result<Option<String>, String> {
+        Ok(fs::read_to_string(path).ok())
+    }
+}

@@ -1,0 +1,173 @@
+//! Runs ProVerif or Scyther on an export, and maps its output back to goals.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs;
+
+use anyhow::{Result, ensure};
+use cil::Spec;
+use cil::export::{Export, ExportError};
+
+use crate::Answer;
+use crate::measure::{Finished, Usage, command};
+
+/// Spares ProVerif the printing of attacks. It still reconstructs them.
+const QUIET: &str = "set traceDisplay = none.\nset displayDerivation = false.\n";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Peer {
+    ProVerif,
+    Scyther,
+}
+
+/// One way to run a peer.
+#[derive(Clone, Debug, Default)]
+pub struct Setting {
+    /// Lines to put before the export.
+    preamble: String,
+    flags: Vec<String>,
+}
+
+pub struct Reply {
+    /// By index into `Spec::goals`, for each goal that the export has.
+    pub answers: BTreeMap<usize, Answer>,
+    pub usage: Usage,
+}
+
+impl Reply {
+    pub fn settled(&self) -> usize {
+        self.answers.values().filter(|answer| answer.is_settled()).count()
+    }
+}
+
+impl Peer {
+    pub const ALL: [Peer; 2] = [Peer::ProVerif, Peer::Scyther];
+
+    pub fn program(self) -> &'static str {
+        match self {
+            Peer::ProVerif => "proverif",
+            Peer::Scyther => "scyther",
+        }
+    }
+
+    /// The peers whose programs are on `PATH`.
+    pub fn installed() -> Vec<Peer> {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let is_installed =
+            |peer: &Peer| std::env::split_paths(&path).any(|folder| folder.join(peer.program()).is_file());
+        Peer::ALL.into_iter().filter(is_installed).collect()
+    }
+
+    pub fn export(self, spec: &Spec) -> Result<Export, ExportError> {
+        match self {
+            Peer::ProVerif => cil_proverif::export(spec),
+            Peer::Scyther => cil_scyther::export(spec),
+        }
+    }
+
+    /// The settings that are worth a try, the most promising first. Scyther looks at up to `runs` runs in all but the
+    /// last. ProVerif's two sharpen and coarsen its abstraction, and both are sound.
+    pub fn settings(self, runs: usize) -> Vec<Setting> {
+        let proverif = |line: &str| Setting { preamble: format!("{QUIET}{line}"), flags: Vec::new() };
+        let scyther =
+            |flags: &[&str]| Setting { flags: flags.iter().map(|&f| f.into()).collect(), ..Setting::default() };
+        let (bound, heuristic) = (&format!("--max-runs={runs}"), "--heuristic=162");
+        match self {
+            Peer::ProVerif => ["", "set preciseActions = true.\n", "set maxHyp = 12.\n"].map(proverif).into(),
+            Peer::Scyther => {
+                vec![scyther(&[bound, heuristic]), scyther(&[bound]), scyther(&["--unbounded", heuristic])]
+            }
+        }
+    }
+
+    /// Has `run` execute the peer on an export. If time runs out, the answers given until then count.
+    pub fn ask(
+        self,
+        export: &Export,
+        setting: &Setting,
+        run: impl Fn(&[OsString]) -> Result<Finished>,
+    ) -> Result<Reply> {
+        let file = tempfile::Builder::new().suffix(if self == Peer::ProVerif { ".pv" } else { ".spdl" }).tempfile()?;
+        fs::write(&file, format!("{}{}", setting.preamble, export.text))?;
+        let plain = (self == Peer::Scyther).then_some("--plain");
+        let flags: Vec<_> = setting.flags.iter().map(String::as_str).chain(plain).collect();
+        let Finished { stdout, stderr, usage } = run(&command(self.program(), &flags, file.path()))?;
+        let said = || [stdout.lines().rev().take(4).collect::<Vec<_>>().join("\n"), stderr.clone()].join("\n");
+        // Scyther ends with 3 when it has checked a claim.
+        ensure!(
+            usage.timed_out || matches!(usage.status, Some(0 | 3)),
+            "{} rejects the export: {}",
+            self.program(),
+            said()
+        );
+        let answers = match self {
+            Peer::ProVerif => read_proverif(&export.text, &stdout),
+            Peer::Scyther => read_scyther(&export.text, &stdout),
+        };
+        Ok(Reply { answers, usage })
+    }
+}
+
+/// The goal whose number follows the first `marker` in a line.
+fn goal_after(line: &str, marker: &str) -> Option<usize> {
+    let digits = line.split_once(marker)?.1.split(|c: char| !c.is_ascii_digit()).next()?;
+    digits.parse::<usize>().ok()?.checked_sub(1)
+}
+
+/// A goal may have several queries. It holds if all are true, and has an attack if one is false.
+fn read_proverif(export: &str, output: &str) -> BTreeMap<usize, Answer> {
+    let mut unproved: BTreeMap<usize, usize> = BTreeMap::new();
+    let queries = export.lines().filter(|line| line.trim_start().trim_start_matches("inj-").starts_with("event(g"));
+    queries.filter_map(|line| goal_after(line, "event(g")).for_each(|goal| *unproved.entry(goal).or_default() += 1);
+    let mut answers: BTreeMap<_, _> = unproved.keys().map(|&goal| (goal, Answer::Open)).collect();
+    for result in output.lines().filter_map(|line| line.strip_prefix("RESULT ")) {
+        let Some(goal) = goal_after(result, "event(g") else { continue };
+        // A remark in brackets is about a weaker query, so only its failure says something.
+        if result.trim_end_matches(')').ends_with(" is false.") {
+            answers.insert(goal, Answer::Attack);
+        } else if let Some(count) = unproved.get_mut(&goal).filter(|_| result.ends_with(" is true.")) {
+            *count -= 1;
+            answers.extend((*count == 0).then_some((goal, Answer::Holds)));
+        }
+    }
+    answers
+}
+
+fn read_scyther(export: &str, output: &str) -> BTreeMap<usize, Answer> {
+    let claims = export.lines().filter(|line| line.trim_start().starts_with("claim_g"));
+    let mut answers: BTreeMap<_, _> = claims.filter_map(|line| Some((goal_after(line, "_g")?, Answer::Open))).collect();
+    for row in output.lines().filter(|line| line.starts_with("claim\t")) {
+        let columns: Vec<_> = row.split('\t').collect();
+        let answer = match columns[..] {
+            [.., "Fail", _] => Answer::Attack,
+            [.., "Ok", "[proof of correctness]"] => Answer::Holds,
+            _ => Answer::Open,
+        };
+        answers.extend(columns.get(2).and_then(|label| goal_after(label, "_g")).map(|goal| (goal, answer)));
+    }
+    answers
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_goal_of_proverif_holds_only_if_all_its_queries_do() {
+        let export = "query\n  event(g1_a);\n  event(g1_b);\n  inj-event(g2_c) ==> x;\n  event(g3_d);\n  event(g12_e).";
+        let output = "RESULT not event(g1_a) is true.\nRESULT not event(g1_b) cannot be proved.\n\
+            RESULT inj-event(g2_c) ==> x cannot be proved.\nRESULT (but event(g2_c) ==> x is true.)\n\
+            RESULT not event(g3_d) is false.\nRESULT not event(g12_e) is true.";
+        let expected = [(0, Answer::Open), (1, Answer::Open), (2, Answer::Attack), (11, Answer::Holds)];
+        assert_eq!(read_proverif(export, output), expected.into());
+    }
+
+    #[test]
+    fn a_bounded_claim_of_scyther_is_open() {
+        let export = "claim_g1(A,Secret,N);\nclaim_g2(A,Alive,B);\nclaim_g3(B,Secret,N);\nclaim_g4(B,Alive,A);";
+        let output = "claim\tP,A\tSecret_g1\tN\tOk\t[proof of correctness]\n\
+            claim\tP,A\tAlive_g2\tB\tOk\t[no attack within bounds]\nclaim\tP,B\tSecret_g3\tN\tFail\t[at least 1 attack]";
+        let expected = [(0, Answer::Holds), (1, Answer::Open), (2, Answer::Attack), (3, Answer::Open)];
+        assert_eq!(read_scyther(export, output), expected.into());
+    }
+}

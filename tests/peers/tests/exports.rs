@@ -1,0 +1,168 @@
+//! The ProVerif and Scyther exports: what they print, and what the real tools make of it.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use capsl_peers::measure::Runner;
+use capsl_peers::peer::Peer;
+use capsl_peers::{Answer, library};
+use cil::Spec;
+use serde::Deserialize;
+
+const SHELVES: [&str; 5] = ["classic", "features", "lecture", "modern", "pitfalls"];
+
+/// Protocols on which a careless export would give a wrong answer.
+fn cases() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")
+}
+
+#[derive(Deserialize)]
+struct Expected {
+    goal: String,
+    role: String,
+    expect: String,
+    environment: Option<String>,
+    #[serde(default)]
+    untyped: bool,
+}
+
+/// Each protocol in a folder, with the expected answer for each of its goals in the open scenario.
+fn manifest(folder: &Path) -> Vec<(String, Spec, BTreeMap<usize, Answer>)> {
+    let files: BTreeMap<String, Vec<Expected>> =
+        serde_saphyr::from_str(&fs::read_to_string(folder.join("expected.yaml")).unwrap()).unwrap();
+    let entry = |(file, mut rows): (String, Vec<Expected>)| {
+        let spec = library::load(&folder.join(&file)).unwrap();
+        rows.retain(|row| !row.untyped && row.environment.is_none());
+        let mut answer = |goal: usize| {
+            let text = &spec.goals[goal].source.as_ref()?.text;
+            let row = rows.iter().position(|row| row.goal == *text && row.role == library::place(&spec, goal).1)?;
+            Some((goal, if rows.remove(row).expect == "attack" { Answer::Attack } else { Answer::Holds }))
+        };
+        let answers = (0..spec.goals.len()).filter_map(&mut answer).collect();
+        assert_eq!(Vec::from_iter(rows.iter().map(|row| &row.goal)), [""; 0], "{file} lacks these goals");
+        (file, spec, answers)
+    };
+    files.into_iter().map(entry).collect()
+}
+
+#[track_caller]
+fn check_export(peer: Peer, file: &Path) {
+    let export = match peer.export(&library::load(file).unwrap()) {
+        Ok(export) => export.text + &export.warnings.iter().map(|it| format!("warning: {it}\n")).collect::<String>(),
+        Err(error) => format!("error: {error}"),
+    };
+    let snapshot = format!("{}\n=== exports to ===\n{export}", fs::read_to_string(file).unwrap());
+    insta::assert_snapshot!(format!("{}_{}", peer.program(), library::stem(file)), snapshot);
+}
+
+fn check_exports(peer: Peer, library: &[&str], own: &[&str]) {
+    library.iter().for_each(|name| check_export(peer, &library::root().join(format!("specs/{name}.capsl"))));
+    own.iter().for_each(|name| check_export(peer, &cases().join(format!("{name}.capsl"))));
+}
+
+#[test]
+fn proverif_snapshots() {
+    let library = [
+        "classic/nspk",
+        "features/agree_price_signed",
+        "features/despite_old_otway_rees",
+        "features/dh_signed",
+        "features/if_downgrade",
+        "features/regroup_cat",
+        "features/sign_oracle",
+        "features/typespec_kem",
+        "pitfalls/partner-learned-late",
+    ];
+    check_exports(Peer::ProVerif, &library, &["awkward_names", "field_before_the_end", "half_keys", "honest_servers"]);
+}
+
+#[test]
+fn scyther_snapshots() {
+    let own = ["atom_takes_no_cat", "awkward_names", "group_secret", "hash_as_key", "key_of_a_set", "one_server"];
+    check_exports(Peer::Scyther, &["classic/nspk", "classic/nspk_server", "features/sign_oracle"], &own);
+}
+
+#[test]
+fn every_goal_is_exported_or_left_out_with_a_warning() {
+    for file in SHELVES.iter().flat_map(|shelf| library::shelf(shelf).unwrap()) {
+        let spec = library::load(&file).unwrap();
+        for export in Peer::ALL.iter().filter_map(|peer| peer.export(&spec).ok()) {
+            for number in 1..=spec.goals.len() {
+                let is_checked =
+                    [format!("(g{number}_"), format!("claim_g{number}(")].iter().any(|it| export.text.contains(it));
+                let is_left_out = export.warnings.iter().any(|warning| warning.starts_with(&format!("g{number},")));
+                assert_ne!(is_checked, is_left_out, "goal {number} of {}", file.display());
+            }
+        }
+    }
+}
+
+/// Asks the peer about each protocol that it can express. Returns the share of the exported goals that it settles, and
+/// the number of attacks that it leaves open.
+fn check_on_real_tool(peer: Peer, folder: &Path) -> (f64, usize) {
+    let runner = Runner::new(env!("CARGO_BIN_EXE_peers"));
+    let (mut files, mut refused, mut goals, mut settled, mut missed, mut wrong) = (0, 0, 0, 0, 0, Vec::new());
+    for (file, spec, expected) in manifest(folder) {
+        files += 1;
+        let Ok(export) = peer.export(&spec).inspect_err(|error| println!("{file}: {error}")) else {
+            refused += 1;
+            continue;
+        };
+        let mut answers: BTreeMap<usize, Answer> = BTreeMap::new();
+        for setting in peer.settings(4).iter().take(if peer == Peer::ProVerif { 3 } else { 1 }) {
+            let reply = peer.ask(&export, setting, |command| runner.run(command, 2));
+            for (goal, answer) in reply.unwrap_or_else(|error| panic!("{file}: {error}")).answers {
+                if expected.get(&goal).is_some_and(|expected| expected.contradicts(answer)) {
+                    wrong.push(format!("{file}: {answer:?} for goal {}", goal + 1));
+                }
+                answers.entry(goal).and_modify(|known| *known = answer.min(*known)).or_insert(answer);
+            }
+            if answers.values().all(|answer| answer.is_settled()) {
+                break;
+            }
+        }
+        let open: Vec<_> = answers.iter().filter(|(_, answer)| !answer.is_settled()).map(|(goal, _)| goal).collect();
+        missed += open.iter().filter(|goal| expected.get(goal) == Some(&Answer::Attack)).count();
+        let open = open.len();
+        if open > 0 {
+            println!("{file}: {open} of {} goals open", answers.len());
+        }
+        (goals, settled) = (goals + answers.len(), settled + answers.len() - open);
+    }
+    let shelf = library::stem(folder);
+    println!("{peer:?} on {shelf}: takes {} of {files} files, settles {settled} of {goals} goals", files - refused);
+    assert_eq!(wrong, [""; 0]);
+    (settled as f64 / goals.max(1) as f64, missed)
+}
+
+fn check_library_on_real_tool(peer: Peer, least_share_of_classic: f64) {
+    for shelf in SHELVES {
+        let (share, _) = check_on_real_tool(peer, &library::root().join("specs").join(shelf));
+        assert!(shelf != "classic" || share >= least_share_of_classic);
+    }
+}
+
+#[test]
+#[ignore = "needs proverif on PATH, which no registry has"]
+fn proverif_never_contradicts_the_library() {
+    check_library_on_real_tool(Peer::ProVerif, 0.85);
+}
+
+#[test]
+#[ignore = "needs scyther on PATH, which no registry has"]
+fn scyther_never_contradicts_the_library() {
+    check_library_on_real_tool(Peer::Scyther, 0.5);
+}
+
+#[test]
+#[ignore = "needs proverif on PATH, which no registry has"]
+fn proverif_settles_the_cases() {
+    assert_eq!(check_on_real_tool(Peer::ProVerif, &cases()), (1.0, 0));
+}
+
+#[test]
+#[ignore = "needs scyther on PATH, which no registry has"]
+fn scyther_finds_the_attacks_of_the_cases() {
+    assert_eq!(check_on_real_tool(Peer::Scyther, &cases()).1, 0);
+}
