@@ -103,7 +103,7 @@ fn honest_servers(protocol: &Protocol) -> Option<String> {
         fields.chain(&rule.to.terms).chain(rule.tests.iter().flat_map(Statement::terms)).flat_map(Term::subterms)
     });
     let reading = "ssk gives every server every client's key, so all servers are taken to be honest.";
-    terms.any(|term| term.head == prelude::SSK).then(|| reading.to_owned())
+    terms.any(|term| term.head == prelude::SSK || term.head == prelude::CSK).then(|| reading.to_owned())
 }
 
 fn unused_assumptions(protocol: &Protocol) -> Vec<String> {

@@ -46,7 +46,7 @@ impl<'a> Interpreter<'a> {
         let laws = |environment| (Algebra::new(&spec.symbols, axioms(spec, environment)), OnceLock::new());
         let theory = Theory::new(spec, roles);
         let idle = [XOR, PLS, MNS, TMS, DIV].into_iter().filter(|operator| !theory.has(operator)).collect();
-        let honest_servers = theory.is_written(SSK);
+        let honest_servers = theory.has(SSK);
         Interpreter { spec, roles, scenarios: environments.map(laws).collect(), idle, honest_servers }
     }
 

@@ -45,7 +45,7 @@ pub fn with_default_environment(spec: &Spec) -> Result<Spec, RoleError> {
     }
     types.sort_unstable();
     types.dedup();
-    types.retain(|ty| !(theory.is_written(SSK) && theory.signature.is_subtype(ty, SERVER)));
+    types.retain(|ty| !(theory.has(SSK) && theory.signature.is_subtype(ty, SERVER)));
     for &ty in &types {
         if !types.iter().any(|&other| other != ty && theory.signature.is_subtype(other, ty)) {
             declare("Mallory", ty, vec![Property::Exposed]);

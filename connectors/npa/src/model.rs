@@ -180,7 +180,7 @@ impl<'a> Model<'a> {
 
     /// A protocol that uses `ssk` has no exposed servers.
     pub fn exposed_sort(&self, ty: &str) -> Option<String> {
-        let is_trusted = self.theory.is_written(SSK) && self.theory.signature.is_subtype(ty, SERVER);
+        let is_trusted = self.theory.has(SSK) && self.theory.signature.is_subtype(ty, SERVER);
         (!is_trusted).then(|| self.coined("sort", &format!("Exposed-{}", self.sort(ty))))
     }
 

@@ -107,7 +107,7 @@ impl<'a> Scenario<'a> {
                 .iter()
                 .all(|(name, value)| signature.is_principal(name) && signature.is_principal(&value.head))
         };
-        let is_part_of_open = !model.theory.is_written(cil::prelude::SSK)
+        let is_part_of_open = !model.theory.has(cil::prelude::SSK)
             && model.scenario().is_some_and(|environment| {
                 environment.exposed.is_empty()
                     && environment.axioms.is_empty()

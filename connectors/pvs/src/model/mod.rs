@@ -41,7 +41,7 @@ impl<'a> Model<'a> {
             return unsupported(format!("roles with more than {MAX_STEPS} steps in all"));
         }
         let theory = Theory::new(spec, roles);
-        let honest_servers = theory.is_written(SSK);
+        let honest_servers = theory.has(SSK);
         // The designer's names come first, so that it is the export's own that give way.
         for symbol in spec.symbols.iter().filter(|symbol| symbol.status != Status::Var && theory.has(&symbol.name)) {
             names.symbol(&symbol.name);

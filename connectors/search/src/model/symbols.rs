@@ -126,7 +126,7 @@ impl Model<'_> {
             self.principals = principals.iter().map(|principal| self.function(&principal.name)).collect();
             let classes = self.principals.iter().map(|head| self.store.classes[head.sym() as usize]);
             self.absent = classes.fold(self.sorts.principals(), |absent, class| absent - class);
-        } else if self.theory.is_written(prelude::SSK) {
+        } else if self.theory.has(prelude::SSK) {
             self.absent = self.sorts.of_type(prelude::SERVER) & self.sorts.exposed;
         }
         for family in &self.roles.families {
