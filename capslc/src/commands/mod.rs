@@ -5,8 +5,8 @@ mod compile;
 pub mod completions;
 mod explain;
 mod fmt;
-pub mod verify;
 mod lsp;
+pub mod verify;
 
 use crate::process::{Error, Status};
 

@@ -65,7 +65,18 @@ impl Job {
         let rivals = if let ClaimKind::Partners { count, .. } = claim.kind { count - 1 } else { 0 };
         let bound = (model.roles.roles.len().max(2) + rivals + crate::tune()[8] as usize).min(limit);
         let doubt = model.uncovered.clone();
-        Job { scenario, claim, goal, limit, bound, turns: 0, covered: 0, doubt, clauses: None, status: Status::Open }
+        Job {
+            scenario,
+            claim,
+            goal,
+            limit,
+            bound,
+            turns: rivals.saturating_sub(1) as u32,
+            covered: 0,
+            doubt,
+            clauses: None,
+            status: Status::Open,
+        }
     }
 
     pub fn is_open(&self) -> bool {

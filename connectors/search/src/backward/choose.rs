@@ -62,6 +62,8 @@ pub enum Actor {
     Run(usize),
     /// A new run, which in an environment is this agent.
     New(Option<usize>),
+    /// A new use of an equation that needs nothing of the attacker.
+    Oracle,
 }
 
 /// How soon a goal should be split, if it has several cases.
@@ -82,15 +84,26 @@ impl<'m> Search<'m, '_> {
     pub(super) fn choose(&mut self) -> Option<usize> {
         let first = self.cases.len();
         let mut best: Option<((Urgency, u32), usize)> = None;
-        for index in (0..self.pattern.agenda().len()).rev() {
+        let (count, mut weighed) = (self.pattern.agenda().len(), 0);
+        for rank in 0..count {
+            // Of a long agenda, the newest goals and the oldest are weighed, and any that has just been refuted.
+            let index = if rank % 4 == 3 { rank / 4 } else { count - 1 - (rank - rank / 4) };
+            if weighed >= crate::tune()[13] && !self.was_refuted(self.pattern.agenda()[index]) {
+                continue;
+            }
             let (goal, start) = (self.pattern.agenda()[index], self.cases.len());
             let limit = best.map_or(Urgency::Late, |((urgency, _), _)| urgency);
             let urgency = self.list_cases(goal, limit);
             let cases = &self.cases[start..];
             let (all, new) = (cases.len() as u32, cases.iter().filter(|case| case.adds_run()).count() as u32);
-            let is_forced = urgency <= limit && (all == 0 || all == 1 && new == 0);
+            weighed += u32::from(urgency <= Urgency::Normal);
+            let is_forced = urgency < Urgency::Blocked && (all == 0 || all == 1 && new == 0);
             let score = (urgency, self.weigh(goal, all, new));
-            if is_forced || urgency <= limit && best.is_none_or(|(best, _)| score <= best) {
+            if is_forced
+                || urgency <= limit
+                    && best
+                        .is_none_or(|(best, _)| score < best || score == best && rank % 4 != 3 && crate::tune()[14] > 0)
+            {
                 self.cases.drain(first..start);
                 best = Some((score, index));
                 if is_forced {
@@ -103,13 +116,17 @@ impl<'m> Search<'m, '_> {
         best.map(|(_, index)| index)
     }
 
+    fn was_refuted(&self, goal: Goal) -> bool {
+        matches!(goal.task, Task::Know(know) if self.refuted.contains(&self.store.follow(know.term)))
+    }
+
     fn weigh(&self, goal: Goal, all: u32, new: u32) -> u32 {
         let w = crate::tune();
-        if matches!(goal.task, Task::Know { term, .. } if self.refuted.contains(&self.store.follow(term))) {
+        if self.was_refuted(goal) {
             return 0;
         }
         let secret =
-            matches!(goal.task, Task::Know { term, .. } if self.store.head(self.store.follow(term)).arity() == 0);
+            matches!(goal.task, Task::Know(know) if self.store.head(self.store.follow(know.term)).arity() == 0);
         match self.query.strategy % 2 {
             0 => w[0] * all + w[1] * new + w[2] * goal.generation + if secret { 0 } else { w[3] },
             _ => w[4] * all + w[5] * new + w[6] * goal.generation + if secret { 0 } else { w[7] },
@@ -119,7 +136,7 @@ impl<'m> Search<'m, '_> {
     /// Pushes the cases of a goal, unless it is less urgent than `limit`.
     fn list_cases(&mut self, goal: Goal<'m>, limit: Urgency) -> Urgency {
         match goal.task {
-            Task::Know { term, received } => return self.know_cases(term, received, goal.before, limit),
+            Task::Know(know) => return self.know_cases(know, goal.before, limit),
             Task::Chain(chain) => return self.chain_cases(chain, goal.before),
             Task::Sum(sum) => return self.sum_cases(sum, goal.before),
             Task::Own(application) => {
@@ -146,7 +163,7 @@ impl<'m> Search<'m, '_> {
     pub(super) fn apply(&mut self, goal: Goal<'m>, case: Case<'m>) -> bool {
         let before = goal.before;
         match (goal.task, case) {
-            (Task::Know { term, .. }, _) => self.know(term, before, case),
+            (Task::Know(know), _) => self.know(know.term, before, case),
             (Task::Chain(chain), _) => self.follow_chain(chain, before, case),
             (Task::Sum(sum), _) => self.add_up(sum, before, case),
             (Task::Own(application), _) => self.own(application, before, case),
@@ -168,6 +185,7 @@ impl<'m> Search<'m, '_> {
         match actor {
             Actor::Run(run) => Some(run),
             Actor::New(agent) => self.start_run(template, agent),
+            Actor::Oracle => self.start_run(template, None),
         }
     }
 

@@ -88,7 +88,10 @@ impl Search<'_, '_> {
     /// Does a lemma say that the attacker cannot have the term by this moment?
     pub(super) fn is_secret(&self, term: Term, before: Moment) -> bool {
         let applies = |lemma: &Lemma, first_run: usize| {
-            let template = &self.model.templates[lemma.template];
+            let (template, head) = (&self.model.templates[lemma.template], self.store.head(lemma.secret));
+            if head.kind() == Kind::Name && head != self.store.head(term) {
+                return false;
+            }
             self.pattern.runs[first_run..].iter().filter(|run| run.template == lemma.template).any(|run| {
                 let is_honest = |&principal: &Term| {
                     self.store.sort(self.store.follow(principal + run.shift)).within(self.model.sorts.honest)
@@ -105,7 +108,10 @@ impl Search<'_, '_> {
     /// Do the Horn clauses show that the attacker cannot know all that the pattern asks of it, with `taken`?
     pub(super) fn is_underivable(&mut self, taken: Goal) -> bool {
         let Some(oracle) = &mut self.oracle else { return false };
-        let known = |goal: &Goal| if let Task::Know { term, .. } = goal.task { Some(term) } else { None };
+        if !oracle.is_due() {
+            return false;
+        }
+        let known = |goal: &Goal| if let Task::Know(know) = goal.task { Some(know.term) } else { None };
         let mut terms: Vec<Term> = self.pattern.agenda().iter().chain([&taken]).filter_map(known).collect();
         terms.extend(self.pattern.facts.iter().map(|fact| fact.term));
         terms.extend(self.pattern.waits().iter().map(|wait| wait.variable));

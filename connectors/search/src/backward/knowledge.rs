@@ -1,6 +1,6 @@
 //! Goals that the attacker knows a term: it builds the term, or gets it from a source.
 
-use cil::Loss;
+use cil::{Loss, Name};
 
 use super::Search;
 use super::chain::{Chain, Target};
@@ -16,7 +16,28 @@ const MAX_EXPONENTS: usize = 12;
 /// From this many exponents inside a variable on, the search no longer tells how many there are.
 const MANY_HIDDEN: u8 = 3;
 
+/// The attacker knows a term.
+#[derive(Clone, Copy, Debug)]
+pub struct Know {
+    pub term: Term,
+    /// Must it have got the term in some other way than by building it?
+    received: bool,
+    /// The range of [`super::pattern::Pattern::candidates`] that it may come from.
+    sources: (usize, usize),
+}
+
 impl<'m> Search<'m, '_> {
+    /// Lists the sources that a term, or with `in_sum` a sum that it is a summand of, may come from.
+    pub(super) fn candidates(&mut self, term: Term, in_sum: bool) -> (usize, usize) {
+        let (first, losses) = (self.pattern.candidates.len(), &self.query.claim.losses);
+        let is_lost = |name: &Name| losses.iter().any(|loss| matches!(loss, Loss::Old(old) if old == name));
+        let fits = |source: &&Source| {
+            source.leak.as_ref().is_none_or(is_lost) && (source.has_sums || !in_sum) && source.admits(self.store, term)
+        };
+        self.pattern.candidates.extend(self.model.sources.of(self.store.head(term)).filter(fits));
+        (first, self.pattern.candidates.len())
+    }
+
     /// Demands that the attacker knows a term by a moment, and does at once what needs no choice.
     pub(super) fn require(&mut self, term: Term, before: Moment) -> bool {
         let term = self.store.value(term);
@@ -30,10 +51,17 @@ impl<'m> Search<'m, '_> {
             Kind::Name if symbol.access == Access::Disclosed => {
                 self.making_of(term).is_some_and(|made| self.pattern.order.precede(made, before))
             }
-            Kind::Free | Kind::Set if !self.model.sources.has(head) && !self.store.is_large(term) => {
-                self.build(term, before)
-            }
-            _ => self.pattern.add(Task::Know { term, received: false }, before),
+            kind => match self.candidates(term, false) {
+                (first, end)
+                    if first == end && matches!(kind, Kind::Free | Kind::Set) && !self.store.is_large(term) =>
+                {
+                    self.build(term, before)
+                }
+                sources => match self.fact_for(term) {
+                    Some(fact) => self.pattern.order.precede(fact.moment, before),
+                    None => self.pattern.add(Task::Know(Know { term, received: false, sources }), before),
+                },
+            },
         }
     }
 
@@ -88,7 +116,12 @@ impl<'m> Search<'m, '_> {
         }
     }
 
-    pub(super) fn know_cases(&mut self, term: Term, received: bool, before: Moment, limit: Urgency) -> Urgency {
+    pub(super) fn know_cases(
+        &mut self,
+        Know { term, received, sources }: Know,
+        before: Moment,
+        limit: Urgency,
+    ) -> Urgency {
         let term = self.store.follow(term);
         if !received && (self.model.always_known_in(self.store, term) || self.model.is_transparent(self.store, term)) {
             self.cases.push(Case::Plain);
@@ -106,12 +139,18 @@ impl<'m> Search<'m, '_> {
             false if has_open_base => Urgency::Late,
             _ => Urgency::Normal,
         };
-        if urgency <= limit {
-            if !received {
-                self.build_cases(term, has_open_base, before);
-            }
-            self.source_cases(term, before, false);
+        if let Some(&source) = self.pattern.candidates[sources.0..sources.1]
+            .iter()
+            .find(|source| self.model.always_gives(self.store, source, term))
+        {
+            self.cases.push(Case::Source(source, Actor::Oracle));
+            return Urgency::Now;
+        } else if urgency > limit {
+            return Urgency::Blocked;
+        } else if !received {
+            self.build_cases(term, has_open_base, before);
         }
+        self.source_cases(term, sources, before);
         urgency
     }
 
@@ -171,14 +210,14 @@ impl<'m> Search<'m, '_> {
         })
     }
 
-    /// Lists the sources of a term, or with `in_sum` the sources of sums that it can be a summand of.
-    pub(super) fn source_cases(&mut self, term: Term, before: Moment, in_sum: bool) {
-        let (model, losses) = (self.model, &self.query.claim.losses);
+    /// Lists each of the candidates that can give the term, with each run that can send it.
+    pub(super) fn source_cases(&mut self, term: Term, candidates: (usize, usize), before: Moment) {
+        let model = self.model;
         let (first, mut is_marked) = (self.cases.len(), false);
         let has_losses = self.has_losses(before);
-        for source in model.sources.of(self.store.head(term)) {
-            let is_lost = source.leak.as_ref().is_none_or(|name| losses.contains(&Loss::Old(name.clone())));
-            if !is_lost || in_sum && !source.has_sums || !source.admits(self.store, term) {
+        for index in candidates.0..candidates.1 {
+            let source = self.pattern.candidates[index];
+            if source.depth == Depth::Inside && !source.admits(self.store, term) {
                 continue;
             }
             let viable = |store: &mut Store, shift, conditions: &[Condition]| {
@@ -257,7 +296,8 @@ impl<'m> Search<'m, '_> {
             && if kept.is_empty() {
                 self.require(term, moment)
             } else {
-                self.pattern.add(Task::Know { term, received: true }, moment)
+                let sources = self.candidates(term, false);
+                self.pattern.add(Task::Know(Know { term, received: true, sources }), moment)
             }
     }
 

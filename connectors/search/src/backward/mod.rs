@@ -155,7 +155,7 @@ impl<'m> Search<'m, '_> {
         let Some(chosen) = self.choose() else { return self.finish() };
         let goal = self.pattern.take(chosen);
         let last = self.cases.len();
-        if crate::tune().len() > 13 {
+        if crate::tune().len() > 15 {
             self.debug(goal, first);
         } // DEBUG
         if self.cases[first..].iter().any(Case::adds_run) && self.is_underivable(goal) {
@@ -170,11 +170,11 @@ impl<'m> Search<'m, '_> {
             self.refuted.retain(|term| term.0 < top);
         }
         self.cases.truncate(first);
-        if let pattern::Task::Know { term, .. } = goal.task
+        if let pattern::Task::Know(know) = goal.task
             && escapes == self.escapes
             && last > first + 1
         {
-            self.refuted.insert(0, self.store.follow(term));
+            self.refuted.insert(0, self.store.follow(know.term));
             self.refuted.truncate(crate::tune()[11] as usize);
         }
         Ok(())
@@ -245,7 +245,7 @@ impl Search<'_, '_> {
     fn debug(&self, goal: pattern::Goal, first: usize) {
         use pattern::Task;
         let what = match goal.task {
-            Task::Know { term, .. } => self.show(term),
+            Task::Know(k) => self.show(k.term),
             Task::Own(t) => format!("own {}", self.show(t)),
             Task::Chain(c) => format!("chain {}", self.show(c.from)),
             Task::Sum(s) => format!("sum {}", self.show(s.sum)),

@@ -4,9 +4,10 @@ use cil::Name;
 
 use super::Search;
 use super::chain::Chain;
+use super::knowledge::Know;
 use super::order::{Moment, Order};
 use super::sums::Sum;
-use crate::model::{Condition, Demands, Eval};
+use crate::model::{Condition, Demands, Eval, Source};
 use crate::terms::{Shift, Term};
 
 #[derive(Clone, Copy, Debug)]
@@ -57,11 +58,7 @@ pub struct Goal<'m> {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Task<'m> {
-    /// The attacker knows a term. If `received`, it did not build it.
-    Know {
-        term: Term,
-        received: bool,
-    },
+    Know(Know),
     /// The attacker has the secrets that an application needs.
     Own(Term),
     Chain(Chain),
@@ -111,6 +108,8 @@ pub struct Pattern<'m> {
     pub order: Order,
     pub facts: Vec<Fact>,
     pub constraints: Vec<Constraint<'m>>,
+    /// The sources that goals may still come from.
+    pub candidates: Vec<&'m Source>,
     agenda: Vec<Goal<'m>>,
     waits: Vec<Wait>,
     changes: Vec<Change<'m>>,
@@ -131,6 +130,7 @@ pub struct Mark {
     order: (usize, usize),
     facts: usize,
     constraints: usize,
+    candidates: usize,
     changes: usize,
     counts: Counts,
 }
@@ -188,7 +188,15 @@ impl<'m> Pattern<'m> {
 
     pub fn mark(&self) -> Mark {
         let (runs, facts, constraints) = (self.runs.len(), self.facts.len(), self.constraints.len());
-        Mark { runs, order: self.order.size(), facts, constraints, changes: self.changes.len(), counts: self.counts }
+        Mark {
+            runs,
+            order: self.order.size(),
+            facts,
+            constraints,
+            candidates: self.candidates.len(),
+            changes: self.changes.len(),
+            counts: self.counts,
+        }
     }
 
     pub fn undo(&mut self, mark: Mark) {
@@ -205,6 +213,7 @@ impl<'m> Pattern<'m> {
         self.order.shrink(mark.order);
         self.facts.truncate(mark.facts);
         self.constraints.truncate(mark.constraints);
+        self.candidates.truncate(mark.candidates);
         self.counts = mark.counts;
     }
 }

@@ -59,7 +59,8 @@ impl<'m> Search<'m, '_> {
                         self.cases.push(Case::Cancel(index));
                     }
                 }
-                self.source_cases(summands[pivot], before, true);
+                let candidates = self.candidates(summands[pivot], true);
+                self.source_cases(summands[pivot], candidates, before);
             }
             (None, _) => self.cases.push(Case::Plain),
         }

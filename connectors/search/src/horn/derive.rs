@@ -15,6 +15,9 @@ pub struct Oracle<'o> {
     model: &'o Model<'o>,
     saturated: &'o Saturated,
     store: Store,
+    /// How many answers in a row were yes, and how many questions to pass over for that.
+    misses: u32,
+    rest: u32,
 }
 
 /// A derivation under way.
@@ -36,14 +39,21 @@ struct Question<'q> {
 
 impl<'o> Oracle<'o> {
     pub fn new(model: &'o Model<'o>, saturated: &'o Saturated) -> Self {
-        Oracle { model, saturated, store: saturated.store.clone() }
+        Oracle { model, saturated, store: saturated.store.clone(), misses: 0, rest: 0 }
+    }
+
+    /// Is it worth asking now? Where the clauses keep deriving everything, they are asked less and less often.
+    pub fn is_due(&mut self) -> bool {
+        let is_due = self.rest == 0;
+        self.rest = self.rest.saturating_sub(1);
+        is_due
     }
 
     /// Might the attacker know all the `terms` of `from`, with no event that has the `barred` values? It also returns
     /// the steps that the answer took.
     pub fn may_derive(&mut self, from: &Store, terms: &[Term], barred: &[Term]) -> (bool, u32) {
         let (model, saturated) = (self.model, self.saturated);
-        self.store.trial(|store| {
+        let answer = self.store.trial(|store| {
             let mut copier = Abstraction::new(model, from, store, true);
             let open: Vec<Term> = terms.iter().map(|&term| copier.copy(term)).collect();
             let barred: Vec<Term> = barred.iter().map(|&term| copier.copy(term)).collect();
@@ -54,7 +64,10 @@ impl<'o> Oracle<'o> {
                 open.iter().map(alone).all(|derivation| store.trial(|store| question.completes(store, derivation)))
                     && (open.len() < 2 || question.completes(store, Derivation { open, ..Derivation::default() }));
             (derivable, FUEL - question.fuel)
-        })
+        });
+        self.misses = if answer.0 { self.misses + 1 + answer.1 / 32 } else { self.misses / 4 };
+        self.rest = self.misses * self.misses / 16;
+        answer
     }
 }
 

@@ -98,7 +98,7 @@ impl Saturated {
             kept.push(new);
         }
         kept.retain(|clause| clause.selected.is_none());
-        if crate::tune().len() > 13 {
+        if crate::tune().len() > 15 {
             for c in &kept {
                 eprintln!(
                     "HORN {} <- {:?} ev {:?}",
@@ -129,9 +129,11 @@ impl Saturation<'_> {
     }
 
     fn add(&mut self, store: &mut Store, draft: Draft) {
-        if self.budget.spend(self.scratch.bytes()) {
+        let top = self.scratch.top();
+        if !self.budget.is_spent() {
             store.trial(|store| draft.finish(self.model, store, &mut self.scratch, &mut self.drafted));
         }
+        self.budget.spend_many(1 + u64::from(self.scratch.top() - top) / 32, self.scratch.bytes());
     }
 }
 

@@ -205,6 +205,12 @@ impl Model<'_> {
 
     /// Works out what each source that is not a plain term can give, and lists the sources by symbol.
     pub(super) fn index_sources(&mut self) {
+        let (mut store, mut all) = (std::mem::take(&mut self.store), std::mem::take(&mut self.sources.all));
+        let oracles = all.split_off(all.partition_point(|source| self.role(source.template).is_some()));
+        all.retain(|source| !oracles.iter().any(|oracle| self.always_gives(&mut store, oracle, source.term)));
+        all.extend(oracles);
+        (self.store, self.sources.all) = (store, all);
+
         let flows = Flows::new(self);
         let filter = |source: &Source| match source.depth {
             Depth::Exact if self.store.kind(source.term) != Kind::Var => Some(vec![source.term]),
