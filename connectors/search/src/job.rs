@@ -63,7 +63,7 @@ pub struct Tools<'t> {
 impl Job {
     pub fn new(scenario: usize, model: &Model, claim: Claim, goal: Option<Located>, limit: usize) -> Job {
         let rivals = if let ClaimKind::Partners { count, .. } = claim.kind { count - 1 } else { 0 };
-        let bound = (model.roles.roles.len().max(2) + rivals + crate::tune()[8] as usize).min(limit);
+        let bound = (model.roles.roles.len() + rivals + 2).min(limit);
         let doubt = model.uncovered.clone();
         Job {
             scenario,
@@ -106,7 +106,7 @@ impl Job {
             }
             // A regression makes each pass cheap, so the first turn would go on deepening long after the Horn clauses
             // could have closed it.
-            if self.turns == 0 && self.covered >= 2 * tools.model.roles.roles.len() {
+            if self.turns == 0 && self.covered >= tools.model.roles.roles.len() + 3 {
                 break;
             }
         }
@@ -178,8 +178,8 @@ impl Job {
     ) -> Pass {
         let Tools { model, interpreter, lemmas, .. } = *tools;
         let lemmas = if self.claim.losses.is_empty() { lemmas } else { &[] };
-        let (clauses, strategy) = (self.clauses.as_deref(), self.turns as usize);
-        let query = Query { model, claim: &self.claim, lemmas, clauses, bound, enough, distinct, strategy };
+        let (clauses, turn) = (self.clauses.as_deref(), self.turns);
+        let query = Query { model, claim: &self.claim, lemmas, clauses, bound, enough, distinct, turn };
         let mut judge = |trace: Trace| match &self.goal {
             None => Ok(()),
             Some(goal) if self.claim.kind == ClaimKind::Never => interpreter.reaches(trace, goal),

@@ -14,13 +14,7 @@ mod verdict;
 pub use outcome::*;
 pub use schedule::verify;
 
-fn tune() -> &'static [u32] {
-    static T: std::sync::LazyLock<Vec<u32>> = std::sync::LazyLock::new(|| {
-        std::env::var("TUNE")
-            .unwrap_or("2,1,1,0,1,1,2,2,0,500,1,2,1,8,1".into())
-            .split(',')
-            .map(|x| x.parse().unwrap())
-            .collect()
-    });
-    &T
+fn debug() -> bool {
+    static T: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var_os("TUNE").is_some());
+    *T
 }

@@ -25,6 +25,7 @@ use crate::terms::Store;
 use crate::verdict::{self, Jobs};
 use crate::{Error, Finishing, GoalResult, Options, Outcome, Reason, Scenarios, Stop, Verdict};
 
+const FIRST_TURN_STEPS: u64 = 500;
 /// The turn from which threads are worth starting.
 const FIRST_PARALLEL_TURN: u32 = 3;
 
@@ -196,9 +197,7 @@ impl Schedule<'_> {
                 settled += usize::from(desk.asked.len() == waiting);
                 outcome.results.push(GoalResult { goal, environment, verdict });
             }
-            if crate::tune()[12] > 0 {
-                desk.ask_for_lemmas();
-            }
+            desk.ask_for_lemmas();
             for role in model.roles.roles.iter().filter(|_| model.spec.goals.is_empty()) {
                 let labels = role.steps.iter().filter(|step| step.is_final).map(|step| step.label).collect();
                 let assertion = Assertion::Holds { role: role.principal.clone(), variables: Vec::new() };
@@ -230,7 +229,7 @@ impl Schedule<'_> {
         due.dedup();
         let first_scenario = self.jobs[due[0]].scenario;
         due.retain(|&job| least.0 >= FIRST_PARALLEL_TURN || self.jobs[job].scenario == first_scenario);
-        let steps = (crate::tune()[9] as u64) << (2 * least.0).min(40);
+        let steps = FIRST_TURN_STEPS << (2 * least.0).min(40);
 
         if least.0 < FIRST_PARALLEL_TURN {
             for &number in &due {
@@ -253,8 +252,7 @@ impl Schedule<'_> {
     fn saturate(&mut self, number: usize, steps: u64) {
         let job = &mut self.jobs[number];
         let Scenario { model, clauses, .. } = &mut self.scenarios[job.scenario];
-        let Some(events) =
-            Events::for_claim(model, &job.claim).filter(|_| job.turns >= crate::tune()[10] && job.clauses.is_none())
+        let Some(events) = Events::for_claim(model, &job.claim).filter(|_| job.turns > 0 && job.clauses.is_none())
         else {
             return;
         };

@@ -7,7 +7,7 @@ use super::Search;
 use super::order::Moment;
 use super::pattern::{Constraint, Goal, Task};
 use crate::model::{Eval, Source};
-use crate::terms::{Approximation, Term};
+use crate::terms::{Approximation, Kind, Store, Term};
 
 /// The most rewrites in a row whose variants are listed.
 const MAX_REWRITE_DEPTH: u8 = 6;
@@ -84,26 +84,13 @@ impl<'m> Search<'m, '_> {
     pub(super) fn choose(&mut self) -> Option<usize> {
         let first = self.cases.len();
         let mut best: Option<((Urgency, u32), usize)> = None;
-        let (count, mut weighed) = (self.pattern.agenda().len(), 0);
-        for rank in 0..count {
-            // Of a long agenda, the newest goals and the oldest are weighed, and any that has just been refuted.
-            let index = if rank % 4 == 3 { rank / 4 } else { count - 1 - (rank - rank / 4) };
-            if weighed >= crate::tune()[13] && !self.was_refuted(self.pattern.agenda()[index]) {
-                continue;
-            }
+        for index in (0..self.pattern.agenda().len()).rev() {
             let (goal, start) = (self.pattern.agenda()[index], self.cases.len());
-            let limit = best.map_or(Urgency::Late, |((urgency, _), _)| urgency);
-            let urgency = self.list_cases(goal, limit);
+            let urgency = self.list_cases(goal, best.map_or(Urgency::Late, |((urgency, _), _)| urgency));
             let cases = &self.cases[start..];
-            let (all, new) = (cases.len() as u32, cases.iter().filter(|case| case.adds_run()).count() as u32);
-            weighed += u32::from(urgency <= Urgency::Normal);
-            let is_forced = urgency < Urgency::Blocked && (all == 0 || all == 1 && new == 0);
-            let score = (urgency, self.weigh(goal, all, new));
-            if is_forced
-                || urgency <= limit
-                    && best
-                        .is_none_or(|(best, _)| score < best || score == best && rank % 4 != 3 && crate::tune()[14] > 0)
-            {
+            let is_forced = cases.len() <= 1 && !cases.iter().any(Case::adds_run);
+            let score = (urgency, self.weigh(goal, cases.len() as u32));
+            if urgency < Urgency::Blocked && (is_forced || best.is_none_or(|(best, _)| score < best)) {
                 self.cases.drain(first..start);
                 best = Some((score, index));
                 if is_forced {
@@ -116,20 +103,18 @@ impl<'m> Search<'m, '_> {
         best.map(|(_, index)| index)
     }
 
-    fn was_refuted(&self, goal: Goal) -> bool {
-        matches!(goal.task, Task::Know(know) if self.refuted.contains(&self.store.follow(know.term)))
-    }
-
-    fn weigh(&self, goal: Goal, all: u32, new: u32) -> u32 {
-        let w = crate::tune();
-        if self.was_refuted(goal) {
-            return 0;
-        }
-        let secret =
-            matches!(goal.task, Task::Know(know) if self.store.head(self.store.follow(know.term)).arity() == 0);
-        match self.query.strategy % 2 {
-            0 => w[0] * all + w[1] * new + w[2] * goal.generation + if secret { 0 } else { w[3] },
-            _ => w[4] * all + w[5] * new + w[6] * goal.generation + if secret { 0 } else { w[7] },
+    /// The lightest goal is split first. Goals far from the claim weigh more, so that none waits for ever. Odd turns
+    /// lean further that way, and towards fresh values, in case the other weights suit a protocol badly.
+    fn weigh(&self, goal: Goal, cases: u32) -> u32 {
+        let term = if let Task::Know(know) = goal.task { Some(self.store.follow(know.term)) } else { None };
+        if term.is_some_and(|term| self.refuted.contains(&term)) {
+            0
+        } else if self.query.turn.is_multiple_of(2) {
+            cases + goal.generation
+        } else {
+            cases
+                + 2 * goal.generation
+                + if term.is_some_and(|term| self.store.kind(term) == Kind::Name) { 0 } else { 2 }
         }
     }
 
@@ -199,7 +184,7 @@ impl<'m> Search<'m, '_> {
         let stays = !self.model.is_reducible(self.store, application) && self.store.unifiable(value, application);
         self.cases.extend(stays.then_some(Case::Plain));
         for (index, rule) in self.model.rewrites.iter().enumerate() {
-            let applies = |store: &mut crate::terms::Store| {
+            let applies = |store: &mut Store| {
                 store.unify(rule.left, application)
                     && store.unify(rule.right, value)
                     && store.any_solution(&mut |_| true)
@@ -213,7 +198,7 @@ impl<'m> Search<'m, '_> {
         let value = self.store.follow(value);
         let is_awaited =
             |goal: &Goal| matches!(goal.task, Task::Chain(chain) if self.store.follow(chain.from) == value);
-        let matters = self.store.kind(value) != crate::terms::Kind::Var
+        let matters = self.store.kind(value) != Kind::Var
             || self.pattern.waits().iter().any(|wait| self.store.follow(wait.variable) == value)
             || self.pattern.agenda().iter().any(is_awaited);
         if matters { Urgency::Normal } else { Urgency::Easy }

@@ -50,6 +50,8 @@ use crate::terms::{Approximation, Store, Term};
 use choose::Case;
 use pattern::Pattern;
 
+const REMEMBERED_REFUTATIONS: usize = 2;
+
 /// Decides whether a trace is what the search is for.
 pub type Judge<'j> = &'j mut dyn FnMut(Trace) -> Result<(), ReplayError>;
 
@@ -65,7 +67,8 @@ pub struct Query<'m> {
     /// A trace with no more runs than this ends the pass. After a larger one it goes on to look for a smaller.
     pub enough: usize,
     pub distinct: Distinct,
-    pub strategy: usize,
+    /// How many turns the claim has had.
+    pub turn: u32,
 }
 
 /// How a pass ended.
@@ -155,7 +158,7 @@ impl<'m> Search<'m, '_> {
         let Some(chosen) = self.choose() else { return self.finish() };
         let goal = self.pattern.take(chosen);
         let last = self.cases.len();
-        if crate::tune().len() > 15 {
+        if crate::debug() {
             self.debug(goal, first);
         } // DEBUG
         if self.cases[first..].iter().any(Case::adds_run) && self.is_underivable(goal) {
@@ -175,7 +178,7 @@ impl<'m> Search<'m, '_> {
             && last > first + 1
         {
             self.refuted.insert(0, self.store.follow(know.term));
-            self.refuted.truncate(crate::tune()[11] as usize);
+            self.refuted.truncate(REMEMBERED_REFUTATIONS);
         }
         Ok(())
     }

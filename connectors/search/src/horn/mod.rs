@@ -98,7 +98,7 @@ impl Saturated {
             kept.push(new);
         }
         kept.retain(|clause| clause.selected.is_none());
-        if crate::tune().len() > 15 {
+        if crate::debug() {
             for c in &kept {
                 eprintln!(
                     "HORN {} <- {:?} ev {:?}",
