@@ -4,6 +4,7 @@ use cil::Spec;
 use cil::notation::Notation;
 use cil_search::{Finishing, GoalResult, Reason, Stop, Verdict};
 
+use crate::attack::Run;
 use crate::prose::count;
 use crate::protocol::Protocol;
 
@@ -42,7 +43,9 @@ pub struct Breach {
     pub story: usize,
     /// How many of that attack's steps it takes.
     pub steps: usize,
+    pub runs: Vec<Run>,
     pub conclusion: String,
+    pub caveats: Vec<String>,
     pub smallest: bool,
 }
 

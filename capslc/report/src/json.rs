@@ -110,9 +110,9 @@ fn goal_entry<'a>(report: &'a Report, scenario: &'a Scenario, finding: &'a Findi
             number: breach.story + 1,
             smallest: breach.smallest,
             attacker: &story.attacker,
-            runs: story.runs.iter().map(run_entry).collect(),
+            runs: breach.runs.iter().map(run_entry).collect(),
             conclusion: &breach.conclusion,
-            caveats: &story.caveats,
+            caveats: &breach.caveats,
         }),
         trace: told.iter().flat_map(|(breach, story)| &story.steps[..breach.steps]).map(step_entry).collect(),
     }

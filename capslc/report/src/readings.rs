@@ -3,7 +3,7 @@
 use cil::roles::{Origin, Role};
 use cil::{Assertion, Name, Property, Statement, Term, prelude};
 
-use crate::prose::{agree, distinct, list};
+use crate::prose::{agree, distinct, grouped, list};
 use crate::protocol::Protocol;
 
 pub fn readings(protocol: &Protocol, untyped: bool) -> Vec<String> {
@@ -17,7 +17,7 @@ pub fn readings(protocol: &Protocol, untyped: bool) -> Vec<String> {
     }
     let roles = &protocol.roles.roles;
     readings.extend(roles.iter().flat_map(|role| own_values(protocol, role)));
-    readings.extend((0..protocol.roles.families.len()).map(|family| long_term_values(protocol, family)));
+    readings.extend(long_term_values(protocol));
     readings.extend(roles.iter().flat_map(|role| partners(protocol, role)));
     readings.extend(guessable_values(protocol));
     readings.extend(timestamps(protocol));
@@ -40,30 +40,38 @@ fn own_values(protocol: &Protocol, role: &Role) -> Vec<String> {
     origins.into_iter().filter_map(reading).collect()
 }
 
-fn long_term_values(protocol: &Protocol, index: usize) -> String {
+fn long_term_values(protocol: &Protocol) -> Vec<String> {
     let parameters = protocol.roles.roles.iter().flat_map(|role| &role.parameters);
     let members = distinct(parameters.filter_map(|parameter| match &parameter.origin {
-        Origin::LongTerm { family, holders } if *family == index => Some((&parameter.variable, holders)),
+        Origin::LongTerm { family, holders } => Some((*family, (&parameter.variable, holders))),
         _ => None,
     }));
-    let variables = protocol.names(members.iter().map(|(variable, _)| *variable));
-    let sharing = match &members[..] {
-        [(_, holders)] => format!(
-            "{} is a long-term value: each set of principals who play {} has its own, whoever takes which role.",
-            variables[0],
-            list(&protocol.names(*holders)),
-        ),
-        _ => format!(
-            "{} are one family of long-term values: a set of principals shares the same one, whatever roles they play.",
-            list(&variables),
-        ),
-    };
-    let secrecy = if protocol.roles.families[index].secret {
-        "The attacker has it if one of them is exposed."
-    } else {
-        "It is not CRYPTO, so the attacker knows it."
-    };
-    format!("{sharing} {secrecy}")
+    // Families that have one variable each are told together if the same roles hold them.
+    let (mut alone, mut readings) = (Vec::new(), Vec::new());
+    for (family, members) in grouped(members) {
+        let secrecy = if protocol.roles.families[family].secret {
+            "It is secret unless one of them is exposed."
+        } else {
+            "It is not CRYPTO, so it is public."
+        };
+        if let [(variable, holders)] = members[..] {
+            alone.push(((holders, secrecy), variable));
+        } else {
+            let variables = list(&protocol.names(members.iter().map(|(variable, _)| *variable)));
+            readings.push(format!(
+                "{variables} are one family of long-term values: a set of principals shares the same one, whatever \
+                 roles they play. {secrecy}"
+            ));
+        }
+    }
+    readings.extend(grouped(alone).into_iter().map(|((holders, secrecy), variables)| {
+        let (holders, variables) = (list(&protocol.names(holders)), list(&protocol.names(variables)));
+        format!(
+            "Each set of principals who play {holders} has one long-term value for {variables}, whoever takes which \
+             role. {secrecy}"
+        )
+    }));
+    readings
 }
 
 fn partners(protocol: &Protocol, role: &Role) -> Vec<String> {

@@ -28,7 +28,7 @@ pub fn dot(spec: &Spec) -> String {
             out += &format!("    r{index}s{label} [label=\"{label}: {}\"{border}];\n", escape(&held.join(", ")));
         }
         for (from, rule) in rules().filter_map(|rule| Some((rule.from.as_ref()?.label, rule))) {
-            let deeds: String = deeds(&notation, rule).iter().map(|deed| format!(" {}\\l", escape(deed))).collect();
+            let deeds: String = deeds(&notation, rule).iter().map(|deed| format!(" {}  \\l", escape(deed))).collect();
             out += &format!("    r{index}s{from} -> r{index}s{} [label=\"{deeds}\"];\n", rule.to.label);
         }
         out += "  }\n";

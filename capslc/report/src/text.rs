@@ -3,13 +3,13 @@
 use anstyle::{AnsiColor, Style};
 use cil::Spec;
 use cil_search::GoalResult;
-use textwrap::core::display_width;
+use textwrap::core::{Word, display_width};
 
 use crate::Report;
 use crate::attack::{self, Story};
 use crate::chart::Chart;
 use crate::finding::{Finding, Standing};
-use crate::prose::{count, printable};
+use crate::prose::printable;
 use crate::protocol::Protocol;
 use crate::report::Scenario;
 
@@ -41,7 +41,7 @@ pub fn text(report: &Report, page: Page) -> String {
     report.scenarios.iter().for_each(|scenario| writer.scenario(scenario));
     for (story, number) in report.attacks.iter().zip(1..) {
         writer.blank();
-        writer.attack(&format!("Attack {number}"), story);
+        writer.attack(&format!("Attack {number}"), story, number == 1);
     }
     if !report.suggestions.is_empty() {
         writer.heading("Goals to try: put these before END");
@@ -59,7 +59,7 @@ pub fn text(report: &Report, page: Page) -> String {
 pub fn attack_text(spec: &Spec, result: &GoalResult) -> Option<String> {
     let (stories, _) = attack::tell_all(&Protocol::new(spec).ok()?, std::slice::from_ref(result));
     let mut writer = Writer { page: Page::default(), out: String::new() };
-    writer.attack("Attack", stories.first()?);
+    writer.attack("Attack", stories.first()?, true);
     Some(writer.out)
 }
 
@@ -70,6 +70,24 @@ fn colour_of(standing: Standing) -> Style {
         Standing::Attacked => AnsiColor::Red,
     };
     colour.on_default().bold()
+}
+
+/// Splits prose at spaces, but not at those inside a term.
+fn words(text: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let (mut words, mut start, mut depth) = (Vec::new(), 0, 0_usize);
+    let is_operator = |at: usize| matches!(text.get(at..at + 3), Some(" + " | " - " | " * " | " / " | " = "));
+    for (at, character) in text.char_indices() {
+        match character {
+            '(' | '{' | '[' => depth += 1,
+            ')' | '}' | ']' => depth = depth.saturating_sub(1),
+            ' ' if depth == 0 && !is_operator(at) && !at.checked_sub(2).is_some_and(is_operator) => {
+                words.push(Word::from(&text[start..=at]));
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    Box::new(words.into_iter().chain([Word::from(&text[start..])]))
 }
 
 struct Writer {
@@ -108,13 +126,14 @@ impl Writer {
         }
     }
 
-    fn attack(&mut self, title: &str, story: &Story) {
-        let place = story.environment.as_ref().map_or(String::new(), |name| format!(", in environment {name}"));
-        let size = format!(" ({}{place})", count(story.runs.len(), "run"));
-        self.line(&[(colour_of(Standing::Attacked), title), (PLAIN, &size)]);
+    /// The notation is explained with the first attack only.
+    fn attack(&mut self, title: &str, story: &Story, is_first: bool) {
+        self.line(&[(colour_of(Standing::Attacked), title), (PLAIN, &format!(" ({})", story.extent()))]);
         story.setting().iter().for_each(|sentence| self.paragraph(PLAIN, "  ", sentence));
-        if let Some(legend) = story.legend() {
-            self.paragraph(DIM, "  ", &legend);
+        if is_first {
+            story.legend().iter().for_each(|sentence| self.paragraph(DIM, "  ", sentence));
+        }
+        if !story.steps.is_empty() {
             self.steps(story);
         }
         for conclusion in &story.conclusions {
@@ -153,6 +172,7 @@ impl Writer {
         let options = textwrap::Options::new(self.page.columns.clamp(40, PROSE_WIDTH))
             .initial_indent(indent)
             .subsequent_indent(&hanging)
+            .word_separator(textwrap::WordSeparator::Custom(words))
             .word_splitter(textwrap::WordSplitter::NoHyphenation)
             .break_words(false);
         textwrap::wrap(&printable(text), options).iter().for_each(|line| self.line(&[(style, line)]));

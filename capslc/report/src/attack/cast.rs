@@ -2,7 +2,8 @@
 //!
 //! An honest principal's name starts with the letter of its role: Alice for `A`, Sam for `S`. A run's own value has the
 //! name of its variable, with `#` and the run's number if several runs make one. A value that the attacker passes off
-//! as `Na` is `FakeNa`. A long-term value is named with those who share it, as in `Kas(Alice, Sam)`.
+//! as `Na` is `FakeNa`. A long-term value has the name of its variable too, and if there are several, the names of
+//! those who share it, as in `Kas(Alice, Sam)`.
 
 use cil::notation::Notation;
 use cil::roles::Origin;
@@ -11,7 +12,7 @@ use cil::{Name, Property, Term};
 use rustc_hash::FxHashMap;
 
 use super::Run;
-use crate::prose::distinct;
+use crate::prose::{agree, distinct, grouped, list};
 use crate::protocol::Protocol;
 
 const HONEST: [&str; 26] = [
@@ -28,6 +29,8 @@ pub struct Cast<'a> {
     /// The position in `order` of the run whose view decides the names.
     pub focus: usize,
     pub attacker: String,
+    /// Says who shares each long-term value whose name does not.
+    pub shared: Vec<String>,
     notation: Notation<'a>,
 }
 
@@ -39,17 +42,24 @@ impl<'a> Cast<'a> {
         });
         let order = distinct(acting.chain(0..execution.trace.runs.len()));
         let focus = focus.unwrap_or_else(|| order.iter().take_while(|&&run| run != 0).count());
-        let mut cast =
-            Cast { protocol, execution, order, focus, attacker: String::new(), notation: Notation::default() };
+        let mut cast = Cast {
+            protocol,
+            execution,
+            order,
+            focus,
+            attacker: String::new(),
+            shared: Vec::new(),
+            notation: Notation::default(),
+        };
 
         let mut naming = Naming { cast: &cast, names: FxHashMap::default(), taken: Vec::new() };
         let attacker = naming.name_exposed();
         naming.name_honest();
         naming.name_own_values();
         naming.name_fakes();
-        naming.name_long_term_values();
+        let shared = naming.name_long_term_values();
         let names = naming.names;
-        cast.attacker = attacker;
+        (cast.attacker, cast.shared) = (attacker, shared);
         cast.notation = Notation::new(&protocol.spec.symbols).renaming(move |term| names.get(term).cloned());
         cast
     }
@@ -121,11 +131,12 @@ impl<'a> Cast<'a> {
         }
     }
 
-    /// The exposed principals that the runs deal with, other than the one that the attacker is named after.
+    /// The exposed principals that take part, other than the one that the attacker is named after.
     pub fn accomplices(&self) -> Vec<String> {
-        let principals = self.order.iter().flat_map(|&run| self.principals(run)).map(|(_, principal)| principal);
-        let exposed = principals.filter(|principal| self.is_exposed(principal)).map(|principal| self.show(principal));
-        distinct(exposed.filter(|name| *name != self.attacker))
+        let is_principal =
+            |term: &&Term| self.declared(term).is_some() || self.protocol.signature.is_principal(&term.head);
+        let exposed = distinct(self.terms().filter(is_principal).filter(|principal| self.is_exposed(principal)));
+        exposed.into_iter().map(|principal| self.show(principal)).filter(|name| *name != self.attacker).collect()
     }
 
     /// Each run's variables and values, those of the run in focus first.
@@ -134,11 +145,16 @@ impl<'a> Cast<'a> {
         runs.into_iter().flat_map(|run| self.view(run).map(move |(variable, value)| (run, variable, value)))
     }
 
-    /// The fields of all messages, and all that the runs hold.
-    fn terms(&self) -> impl Iterator<Item = &'a Term> {
+    /// Every term in the messages, in the order of the events.
+    fn on_the_wire(&self) -> impl Iterator<Item = &'a Term> + use<'a> {
         let messages =
             self.execution.effects.iter().flat_map(|it| it.received.iter().map(|(message, _)| message).chain(&it.sent));
-        self.holdings().map(|(_, _, value)| value).chain(messages.flat_map(|message| &message.fields))
+        messages.flat_map(|message| &message.fields).flat_map(Term::subterms)
+    }
+
+    /// Every term that the runs hold or send or receive.
+    fn terms(&self) -> impl Iterator<Item = &'a Term> {
+        self.holdings().flat_map(|(_, _, value)| value.subterms()).chain(self.on_the_wire())
     }
 }
 
@@ -151,7 +167,9 @@ struct Naming<'c, 'a> {
 impl<'a> Naming<'_, 'a> {
     /// The trace's values of one kind that have no name yet, in an order that does not depend on the search's names.
     fn unnamed(&self, kind: &ValueKind) -> Vec<&'a Value> {
-        let seen = self.cast.terms().flat_map(Term::subterms).filter_map(|term| self.cast.declared(term));
+        // Principals are named from the view of the run in focus, and the attacker's values as they appear.
+        let first = (*kind == ValueKind::Attacker).then(|| self.cast.on_the_wire()).into_iter().flatten();
+        let seen = first.chain(self.cast.terms()).filter_map(|term| self.cast.declared(term));
         let values = seen.chain(&self.cast.execution.trace.values).filter(|value| value.kind == *kind);
         distinct(values.filter(|value| !self.names.contains_key(&Term::name(value.name.clone()))))
     }
@@ -244,13 +262,14 @@ impl<'a> Naming<'_, 'a> {
 
     fn name_fakes(&mut self) {
         for value in self.unnamed(&ValueKind::Attacker) {
-            let stem = self.cast.protocol.name(self.variable_of(value).unwrap_or(&value.ty));
+            let stem = self.variable_of(value).map_or(String::new(), |variable| self.cast.protocol.name(variable));
             let name = self.take(&[&format!("Fake{stem}")]);
             self.give(value, name);
         }
     }
 
-    fn name_long_term_values(&mut self) {
+    /// Returns a sentence for each value whose name does not say who shares it.
+    fn name_long_term_values(&mut self) -> Vec<String> {
         let (cast, protocol) = (self.cast, self.cast.protocol);
         let held =
             cast.holdings().filter_map(|(run, variable, value)| match protocol.origin(cast.role(run), variable) {
@@ -260,15 +279,28 @@ impl<'a> Naming<'_, 'a> {
                 _ => None,
             });
         let stem = |term: &'a Term| Some((term, term.head.strip_suffix('\'')?, term.args.iter().collect()));
-        let values: Vec<(&Term, &str, Vec<&Term>)> =
-            held.chain(cast.terms().flat_map(Term::subterms).filter_map(stem)).collect();
-        // An environment may give a constant in place of a family's value.
-        for (value, variable, holders) in values.into_iter().filter(|(value, ..)| value.head.ends_with('\'')) {
-            let show =
-                |holder: &Term| self.names.get(holder).cloned().unwrap_or_else(|| protocol.notation.term(holder));
-            let holders: Vec<_> = holders.into_iter().map(show).collect();
-            let name = format!("{}({})", protocol.name(variable), holders.join(", "));
-            self.names.entry(value.clone()).or_insert(name);
+        let mut values: Vec<(&Term, &str, Vec<&Term>)> = Vec::new();
+        for found in held.chain(cast.terms().filter_map(stem)) {
+            // An environment may give a constant in place of a family's value.
+            if found.0.head.ends_with('\'') && values.iter().all(|known| known.0 != found.0) {
+                values.push(found);
+            }
         }
+        let mut shares = Vec::new();
+        for (value, variable, holders) in &values {
+            let show =
+                |holder: &&Term| self.names.get(holder).cloned().unwrap_or_else(|| protocol.notation.term(holder));
+            let (mut name, holders) = (protocol.name(variable), distinct(holders.iter().map(show)));
+            if values.iter().any(|(other, namesake, _)| namesake == variable && other != value) {
+                name = format!("{name}({})", holders.join(", "));
+            } else if cast.on_the_wire().any(|term| term == *value) {
+                shares.push((holders, name.clone()));
+            }
+            self.names.insert((*value).clone(), name);
+        }
+        let sentence = |(holders, names): (Vec<String>, Vec<String>)| {
+            format!("{} {} {}.", list(&holders), agree(&holders, "alone has", "share"), list(&names))
+        };
+        grouped(shares).into_iter().map(sentence).collect()
     }
 }

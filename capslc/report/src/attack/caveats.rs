@@ -6,23 +6,14 @@ use cil::{Name, Rule, Statement, Term, prelude};
 
 use super::cast::Cast;
 use super::method::{is_cipher, parts};
-use crate::prose::{agree, distinct, list};
+use crate::prose::{agree, distinct, grouped, list};
 
 pub fn caveats(cast: &Cast, violation: &Violation) -> Vec<String> {
-    let mut caveats = Vec::new();
-    // An environment fixes who plays what, so there is nothing to rule out.
-    let is_open = cast.execution.trace.environment.is_none();
-    caveats.extend(double_roles(cast, is_open));
-    caveats.extend(guesses(cast, violation));
-    caveats.extend(cancellation(cast));
-    caveats.extend(type_confusion(cast));
-    if is_open {
-        caveats.extend(exposed_servers(cast));
-    }
-    caveats
+    let notes = [double_roles(cast), guesses(cast, violation), cancellation(cast), type_confusion(cast)];
+    notes.into_iter().flatten().chain(exposed_servers(cast)).collect()
 }
 
-fn double_roles(cast: &Cast, is_open: bool) -> Vec<String> {
+fn double_roles(cast: &Cast) -> Option<String> {
     let is_role = |variable: &Name| cast.protocol.roles.played_by(variable).is_some();
     let parts = |run: usize| cast.principals(run).filter(|(role, who)| is_role(role) && !cast.is_exposed(who));
     let roles_in = |runs: &[usize], principal: &Term| {
@@ -31,18 +22,18 @@ fn double_roles(cast: &Cast, is_open: bool) -> Vec<String> {
         roles.sort();
         roles
     };
-    let caveat = |principal: &Term| {
-        let roles = Some(roles_in(&cast.order, principal)).filter(|roles| roles.len() > 1)?;
-        let verb = if is_open { "needs" } else { "has" };
-        let caveat =
-            format!("The attack {verb} one principal in two roles: {} is {}.", cast.show(principal), list(&roles));
-        let in_one_run = cast.order.iter().map(|&run| roles_in(&[run], principal)).find(|roles| roles.len() > 1);
-        Some(match in_one_run {
-            Some(roles) => format!("{caveat} If no run does that, assume NOT({} = {}).", roles[0], roles[1]),
-            None => caveat,
-        })
-    };
-    distinct(cast.order.iter().flat_map(|&run| parts(run)).map(|(_, who)| who)).into_iter().filter_map(caveat).collect()
+    let principals = distinct(cast.order.iter().flat_map(|&run| parts(run)).map(|(_, who)| who));
+    let doubles = principals.iter().map(|who| (roles_in(&cast.order, who), cast.show(who)));
+    let doubles = grouped(doubles.filter(|(roles, _)| roles.len() > 1)).into_iter();
+    let doubles: Vec<String> = doubles
+        .map(|(roles, who)| format!("{} {} {}", list(&who), agree(&who, "is", "are each"), list(&roles)))
+        .collect();
+    let mut in_one_run = principals.iter().flat_map(|who| cast.order.iter().map(|&run| roles_in(&[run], who)));
+    let advice = in_one_run.find(|roles| roles.len() > 1).map_or(String::new(), |roles| {
+        format!(" If nobody runs the protocol with itself, assume NOT({} = {}).", roles[0], roles[1])
+    });
+    (!doubles.is_empty())
+        .then(|| format!("The attack needs one principal in two roles: {}.{advice}", doubles.join("; ")))
 }
 
 fn guesses(cast: &Cast, violation: &Violation) -> Option<String> {

@@ -1,7 +1,7 @@
 //! The closing sentence of an attack: who believes what, and why that is wrong.
 
-use cil::trace::{Recipe, Violation};
-use cil::{Name, Term};
+use cil::trace::{How, Recipe, Violation};
+use cil::{Assertion, Located, Name, Term};
 
 use super::cast::Cast;
 use super::method::{Method, is_public};
@@ -11,7 +11,7 @@ use crate::prose::{count, distinct, list};
 /// The checked run.
 const VICTIM: usize = 0;
 
-pub fn conclusion<'a>(cast: &Cast<'a>, script: &Script<'_, 'a>, violation: &'a Violation) -> String {
+pub fn conclusion<'a>(cast: &Cast<'a>, script: &Script<'_, 'a>, goal: &Located, violation: &'a Violation) -> String {
     let victim = who(cast, VICTIM);
     let when = script.last_step(VICTIM).map_or("At the start".to_owned(), |step| format!("After {step}"));
     match violation {
@@ -41,15 +41,19 @@ pub fn conclusion<'a>(cast: &Cast<'a>, script: &Script<'_, 'a>, violation: &'a V
             )
         }
         Violation::NotHeld { variable } => format!("{when}, {victim} does not hold {}.", cast.protocol.name(variable)),
-        Violation::False => {
-            let values =
-                cast.execution.held[VICTIM].iter().skip(1).map(|(variable, value)| equation(cast, variable, value));
-            format!(
-                "{when}, {victim} relies on the statement, but it is false of {}.",
-                list(&values.collect::<Vec<_>>())
-            )
-        }
+        Violation::False => format!("{when}, {victim} {}.", falsehood(cast, goal)),
     }
+}
+
+fn falsehood(cast: &Cast, goal: &Located) -> String {
+    let terms =
+        if let Assertion::Statement(statement) = goal.assertion.core() { statement.terms() } else { Vec::new() };
+    let variables = distinct(terms.into_iter().flat_map(Term::subterms).filter_map(Term::as_name));
+    let values =
+        variables.into_iter().filter_map(|variable| Some(equation(cast, variable, cast.value(VICTIM, variable)?)));
+    let (values, claim) = (values.collect::<Vec<_>>(), cast.protocol.notation.assertion(goal.assertion.core()));
+    let witness = if values.is_empty() { String::new() } else { format!(" of its {}", list(&values)) };
+    format!("believes that {claim}, but that is false{witness}")
 }
 
 /// A run's principal, with the run's number if the name alone would not tell.
@@ -75,13 +79,18 @@ fn disclosure<'a>(cast: &Cast<'a>, script: &Script<'_, 'a>, variable: &Name, rec
     let (victim, attacker) = (who(cast, VICTIM), &cast.attacker);
     let (name, value) = (cast.protocol.name(variable), cast.show(&recipe.value));
     let is_named_so = value.strip_prefix(&name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['#', '(']));
-    let belief = if is_named_so { format!("{value} is secret") } else { format!("its {name}, {value}, is secret") };
+    let belief = if is_named_so {
+        format!("believes that {value} is secret")
+    } else {
+        format!("takes {value} for {name} and believes that it is secret")
+    };
     let truth = match Method::of(cast, script, std::slice::from_ref(recipe), &mut Vec::new()) {
+        Some(_) if recipe.how == How::Made => format!("{attacker} made it up"),
         Some(method) => format!("{attacker} {method}"),
         None if is_public(recipe) || cast.is_public_parameter(&recipe.value) => "it is public".to_owned(),
         None => format!("{attacker} has it from the start"),
     };
-    format!("{victim} believes that {belief}, but {truth}.")
+    format!("{victim} {belief}, but {truth}.")
 }
 
 /// What the checked run takes its peer to have done.
@@ -119,7 +128,8 @@ fn truth(cast: &Cast, peer: &Name, wanted: &[(Name, Term)]) -> String {
         Some(value) if protocol.signature.is_principal(variable) => {
             format!("{} as {}", cast.show(value), protocol.name(variable))
         }
-        Some(value) => format!("{} = {}", protocol.name(variable), cast.show(value)),
+        Some(value) if cast.show(value) == protocol.name(variable) => format!("the genuine {}", cast.show(value)),
+        Some(value) => equation(cast, variable, value),
         None => format!("no {} yet", protocol.name(variable)),
     };
     let instead: Vec<String> = differences(nearest).map(instead).collect();

@@ -8,22 +8,25 @@ mod steps;
 
 use std::cmp::Reverse;
 
+use cil::Located;
 use cil::trace::Attack;
 use cil_search::{GoalResult, Verdict};
 
 use crate::finding::Breach;
-use crate::prose::{agree, distinct, list};
+use crate::prose::{agree, count, distinct, list};
 use crate::protocol::Protocol;
 use cast::Cast;
 pub use steps::{Kind, Line, Step};
 
 #[derive(Clone, Debug)]
 pub struct Story {
-    /// `None` for the open scenario.
-    pub environment: Option<String>,
+    /// The scenarios in which it was found, with `None` for the open one.
+    scenarios: Vec<Option<String>>,
     pub attacker: String,
     /// The other principals whose secrets the attacker has from the start.
     pub accomplices: Vec<String>,
+    /// Says who shares each long-term value whose name does not.
+    shared: Vec<String>,
     /// In the order of their first steps.
     pub runs: Vec<Run>,
     pub steps: Vec<Step>,
@@ -53,12 +56,14 @@ pub struct Conclusion {
 impl Story {
     /// Tells the attack with names from the view of the run at position `focus`, or else of the checked run. Also
     /// gives the closing sentence.
-    fn tell(protocol: &Protocol, attack: &Attack, focus: Option<usize>) -> (Story, String) {
+    fn tell(protocol: &Protocol, goal: &Located, attack: &Attack, focus: Option<usize>) -> (Story, String) {
         let cast = Cast::new(protocol, &attack.execution, focus);
         let script = steps::Script::new(&cast);
-        let conclusion = conclusion::conclusion(&cast, &script, &attack.violation);
+        let conclusion = conclusion::conclusion(&cast, &script, goal, &attack.violation);
+        let environment = attack.execution.trace.environment.map(|at| protocol.spec.environments[at].name.to_string());
         let story = Story {
-            environment: attack.execution.trace.environment.map(|at| protocol.spec.environments[at].name.to_string()),
+            scenarios: vec![environment],
+            shared: cast.shared.clone(),
             attacker: cast.attacker.clone(),
             accomplices: cast.accomplices(),
             runs: cast.order.iter().map(|&run| cast.introduce(run)).collect(),
@@ -72,20 +77,50 @@ impl Story {
 
     /// Is `other` this story, or its beginning?
     fn begins_with(&self, other: &Story) -> bool {
-        let same = |(one, two): (&Step, &Step)| one.number == two.number && one.line == two.line;
-        (&self.environment, &self.runs) == (&other.environment, &other.runs)
+        let same_run = |(one, two): (&Run, &Run)| {
+            (&one.principal, &one.role, &one.partners) == (&two.principal, &two.role, &two.partners)
+        };
+        // In another scenario the attacker may start with other knowledge.
+        let is_same_scenario = self.scenarios.contains(&other.scenarios[0]);
+        let same_step = |(one, two): (&Step, &Step)| {
+            (&one.number, &one.line) == (&two.number, &two.line) && (is_same_scenario || one.how == two.how)
+        };
+        (self.runs.len(), &self.attacker, &self.accomplices) == (other.runs.len(), &other.attacker, &other.accomplices)
+            && self.runs.iter().zip(&other.runs).all(same_run)
+            && other.shared.iter().all(|sentence| self.shared.contains(sentence))
             && other.steps.len() <= self.steps.len()
-            && self.steps.iter().zip(&other.steps).all(same)
+            && self.steps.iter().zip(&other.steps).all(same_step)
+    }
+
+    fn absorb(&mut self, other: Story) {
+        self.caveats = distinct(self.caveats.drain(..).chain(other.caveats));
+        self.scenarios = distinct(self.scenarios.drain(..).chain(other.scenarios));
+        self.scenarios.sort();
+        for (run, other) in self.runs.iter_mut().zip(other.runs) {
+            run.agent.take_if(|agent| other.agent.as_ref() != Some(agent));
+        }
     }
 
     fn conclude(&mut self, goal: String, text: &str) {
         match self.conclusions.iter_mut().find(|conclusion| conclusion.text == text) {
+            Some(conclusion) if conclusion.goals.contains(&goal) => {}
             Some(conclusion) => conclusion.goals.push(goal),
             None => self.conclusions.push(Conclusion { goals: vec![goal], text: text.to_owned() }),
         }
     }
 
-    /// One sentence for each run, and one for the attacker.
+    /// How many runs it takes, and where it was found unless that is only the open scenario.
+    pub fn extent(&self) -> String {
+        let runs = count(self.runs.len(), "run");
+        let place =
+            |name: &Option<String>| name.as_ref().map_or("the open scenario".into(), |it| format!("environment {it}"));
+        match &self.scenarios[..] {
+            [None] => runs,
+            scenarios => format!("{runs}, in {}", list(&scenarios.iter().map(place).collect::<Vec<_>>())),
+        }
+    }
+
+    /// Who plays what, who shares what, and who attacks.
     pub fn setting(&self) -> Vec<String> {
         let run = |(run, number): (&Run, usize)| {
             let agent = run.agent.as_ref().map_or(String::new(), |agent| format!(" (agent {agent})"));
@@ -98,23 +133,24 @@ impl Story {
             attacker += &format!(", and also acts as {}", list(&self.accomplices));
             attacker += agree(&self.accomplices, ", who is exposed", ", who are exposed");
         }
-        self.runs.iter().zip(1..).map(run).chain([attacker + "."]).collect()
+        self.runs.iter().zip(1..).map(run).chain(self.shared.iter().cloned()).chain([attacker + "."]).collect()
     }
 
     /// How to read the steps, with an example from them.
-    pub fn legend(&self) -> Option<String> {
-        let (run, message) = self.steps.iter().find_map(|step| step.number.split_once('.'))?;
-        let mut legend = format!("Step {run}.{message} is message {message} in run {run}.");
-        if let Some(victim) = self.steps.iter().find_map(|step| step.posing_as.as_ref()) {
-            legend += &format!(" {0}({victim}) is {0} in the place of {victim}.", self.attacker);
-        }
-        Some(legend)
+    pub fn legend(&self) -> Vec<String> {
+        let number = self.steps.iter().rev().find_map(|step| step.number.split_once('.'));
+        let number = number
+            .map(|(run, message)| format!("Step {run}.{message} is message {message} of the protocol, in run {run}."));
+        let victim = self.steps.iter().find_map(|step| step.posing_as.as_ref());
+        let posing = victim.map(|victim| format!("{0}({victim}) is {0} in the place of {victim}.", self.attacker));
+        posing.into_iter().chain(number).collect()
     }
 }
 
 /// The distinct attacks among the results, in the order of the goals, and for each result how it is broken.
 ///
-/// Attacks are compared as they are told, so the search's names do not matter. One that is the beginning of a longer
+/// Attacks are compared as they are told, so neither the search's names nor the scenario matter.
+/// One that is the beginning of a longer
 /// one with the same runs is told as part of that.
 pub fn tell_all(protocol: &Protocol, results: &[GoalResult]) -> (Vec<Story>, Vec<Option<Breach>>) {
     let attacks = results.iter().enumerate().filter_map(|(index, result)| match &result.verdict {
@@ -127,11 +163,12 @@ pub fn tell_all(protocol: &Protocol, results: &[GoalResult]) -> (Vec<Story>, Vec
     let mut stories: Vec<Story> = Vec::new();
     let mut breaches: Vec<Option<Breach>> = vec![None; results.len()];
     for (index, attack, smallest) in attacks {
-        let own = Story::tell(protocol, attack, None);
+        let tell = |focus| Story::tell(protocol, &protocol.spec.goals[results[index].goal], attack, focus);
+        let own = tell(None);
         let alike = stories.iter().filter(|story| story.runs.len() == own.0.runs.len());
         let others = distinct(alike.map(|story| story.focus).filter(|&focus| focus != own.0.focus));
         let find = |told: &Story| stories.iter().position(|story| story.begins_with(told));
-        let retold = |focus| Some(Story::tell(protocol, attack, Some(focus))).filter(|(told, _)| find(told).is_some());
+        let retold = |focus| Some(tell(Some(focus))).filter(|(told, _)| find(told).is_some());
         let (mut told, conclusion) =
             if find(&own.0).is_some() { own } else { others.into_iter().find_map(retold).unwrap_or(own) };
 
@@ -139,11 +176,12 @@ pub fn tell_all(protocol: &Protocol, results: &[GoalResult]) -> (Vec<Story>, Vec
             told.caveats.push("An attack with fewer runs may exist.".to_owned());
         }
         let (story, steps) = (find(&told).unwrap_or(stories.len()), told.steps.len());
+        let (runs, caveats) = (told.runs.clone(), told.caveats.clone());
+        breaches[index] = Some(Breach { story, steps, runs, conclusion, caveats, smallest });
         match stories.get_mut(story) {
-            Some(known) => known.caveats = distinct(known.caveats.drain(..).chain(told.caveats)),
+            Some(known) => known.absorb(told),
             None => stories.push(told),
         }
-        breaches[index] = Some(Breach { story, steps, conclusion, smallest });
     }
 
     let order = distinct(breaches.iter().flatten().map(|breach| breach.story));

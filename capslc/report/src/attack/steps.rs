@@ -7,7 +7,7 @@ use cil::trace::{Effect, Event, Recipe};
 use cil::{Arrow, Message, Name, Term, prelude};
 
 use super::cast::Cast;
-use super::method::{Method, is_cipher};
+use super::method::{Method, is_cipher, is_public};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -171,7 +171,8 @@ impl<'c, 'a> Script<'c, 'a> {
             let kind =
                 if author.is_some_and(|author| self.cast.is_exposed(author)) { Kind::Built } else { Kind::Forged };
             let method = Method::of(self.cast, self, recipes, explained);
-            (kind, format!("{attacker} {}.", method.unwrap_or_else(|| "already knows all that this needs".into())))
+            let parts = if recipes.iter().all(is_public) { "public values" } else { "values that are already known" };
+            (kind, format!("{attacker} {}.", method.unwrap_or_else(|| format!("builds it from {parts}"))))
         };
         let (from, posing_as) = self.attacker_as(author);
         let line = Line::Message { from, to: self.party(run), fields: self.cast.show_all(&message.fields) };

@@ -7,7 +7,7 @@ use super::layout::{Area, LINE, Layout, Purpose, Stroke};
 
 /// A character of the typewriter font is 0.525 em wide, and a line is four units down.
 const OPENING: &str = r"% Needs \usepackage{tikz}.
-{\small\ttfamily
+{\small\ttfamily\frenchspacing
 \begin{tikzpicture}[x=0.525em, y=-0.32em, >=stealth, inner sep=0pt, text height=0.8em, text depth=0.25em]
 ";
 

@@ -162,7 +162,8 @@ impl Layout {
     fn condition(&mut self, text: &str, frame: Area) {
         let room = frame.width.saturating_sub(2 * PADDING);
         self.height += 1;
-        self.write(text, frame.x + frame.width / 2, room, Purpose::Condition);
+        let column = frame.x + 1 + display_width(text).min(room).div_ceil(2);
+        self.write(text, column, room, Purpose::Condition);
     }
 
     /// Adds the text at the foot of the chart, wrapped to fit the `room`.
