@@ -74,6 +74,11 @@ impl Finding {
             attack,
         }
     }
+
+    /// It passes only because the goal never applies, which is nothing to be glad of.
+    pub fn is_moot(&self) -> bool {
+        self.standing == Standing::Passed && self.verdict == "unreachable"
+    }
 }
 
 /// Whether a role of a protocol without goals can finish.

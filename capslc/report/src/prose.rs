@@ -2,6 +2,9 @@
 
 use std::borrow::Borrow;
 
+use textwrap::core::Word;
+use textwrap::{Options, WordSeparator, WordSplitter};
+
 /// `A`, `A and B`, `A, B and C`.
 pub fn list<S: Borrow<str>>(items: &[S]) -> String {
     join(items, " and ")
@@ -49,6 +52,30 @@ pub fn grouped<K: PartialEq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<
     groups
 }
 
+/// Options for wrapping at this width that keep each term on one line.
+pub fn wrapping<'a>(width: usize) -> Options<'a> {
+    let options = Options::new(width).word_separator(WordSeparator::Custom(words));
+    options.word_splitter(WordSplitter::NoHyphenation).break_words(false)
+}
+
+/// Splits prose at spaces, but not at those inside a term.
+fn words(text: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let (mut words, mut start, mut depth) = (Vec::new(), 0, 0_usize);
+    let is_operator = |at: usize| matches!(text.get(at..at + 3), Some(" + " | " - " | " * " | " / " | " = "));
+    for (at, character) in text.char_indices() {
+        match character {
+            '(' | '{' | '[' => depth += 1,
+            ')' | '}' | ']' => depth = depth.saturating_sub(1),
+            ' ' if depth == 0 && !is_operator(at) && !at.checked_sub(2).is_some_and(is_operator) => {
+                words.push(Word::from(&text[start..=at]));
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    Box::new(words.into_iter().chain([Word::from(&text[start..])]))
+}
+
 /// Users' text without the characters that could steer a terminal, reorder a line or break an XML file.
 pub fn printable(text: &str) -> String {
     let steers = |c: char| {
@@ -65,6 +92,12 @@ mod tests {
     fn lists() {
         assert_eq!(list(&["A"]), "A");
         assert_eq!(list(&["A", "B", "C"]), "A, B and C");
+    }
+
+    #[test]
+    fn a_line_never_breaks_inside_a_term() {
+        let lines = textwrap::wrap("gets {A, Na}pk(B) and Nb - 1 é", wrapping(4));
+        assert_eq!(lines, ["gets", "{A, Na}pk(B)", "and", "Nb - 1", "é"]);
     }
 
     #[test]

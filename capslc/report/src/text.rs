@@ -3,13 +3,13 @@
 use anstyle::{AnsiColor, Style};
 use cil::Spec;
 use cil_search::GoalResult;
-use textwrap::core::{Word, display_width};
+use textwrap::core::display_width;
 
 use crate::Report;
 use crate::attack::{self, Story};
 use crate::chart::Chart;
 use crate::finding::{Finding, Standing};
-use crate::prose::printable;
+use crate::prose::{printable, wrapping};
 use crate::protocol::Protocol;
 use crate::report::Scenario;
 
@@ -72,24 +72,6 @@ fn colour_of(standing: Standing) -> Style {
     colour.on_default().bold()
 }
 
-/// Splits prose at spaces, but not at those inside a term.
-fn words(text: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
-    let (mut words, mut start, mut depth) = (Vec::new(), 0, 0_usize);
-    let is_operator = |at: usize| matches!(text.get(at..at + 3), Some(" + " | " - " | " * " | " / " | " = "));
-    for (at, character) in text.char_indices() {
-        match character {
-            '(' | '{' | '[' => depth += 1,
-            ')' | '}' | ']' => depth = depth.saturating_sub(1),
-            ' ' if depth == 0 && !is_operator(at) && !at.checked_sub(2).is_some_and(is_operator) => {
-                words.push(Word::from(&text[start..=at]));
-                start = at + 1;
-            }
-            _ => {}
-        }
-    }
-    Box::new(words.into_iter().chain([Word::from(&text[start..])]))
-}
-
 struct Writer {
     page: Page,
     out: String,
@@ -120,7 +102,10 @@ impl Writer {
             let see = finding.attack.as_ref().map_or(String::new(), |it| format!(": attack {}", it.story + 1));
             self.line(&[
                 (PLAIN, &start(&line, &finding.goal, &finding.role)),
-                (colour_of(finding.standing), &format!("{:verdicts$}", finding.verdict)),
+                (
+                    if finding.is_moot() { PLAIN } else { colour_of(finding.standing) },
+                    &format!("{:verdicts$}", finding.verdict),
+                ),
                 (PLAIN, &format!("{}{see}", finding.detail)),
             ]);
         }
@@ -169,12 +154,8 @@ impl Writer {
 
     fn paragraph(&mut self, style: Style, indent: &str, text: &str) {
         let hanging = " ".repeat(indent.len());
-        let options = textwrap::Options::new(self.page.columns.clamp(40, PROSE_WIDTH))
-            .initial_indent(indent)
-            .subsequent_indent(&hanging)
-            .word_separator(textwrap::WordSeparator::Custom(words))
-            .word_splitter(textwrap::WordSplitter::NoHyphenation)
-            .break_words(false);
+        let options =
+            wrapping(self.page.columns.clamp(40, PROSE_WIDTH)).initial_indent(indent).subsequent_indent(&hanging);
         textwrap::wrap(&printable(text), options).iter().for_each(|line| self.line(&[(style, line)]));
     }
 

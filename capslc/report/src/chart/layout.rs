@@ -4,6 +4,7 @@ use textwrap::core::display_width;
 
 use super::{Arrow, Chart, Lane, Row};
 use crate::attack::Kind;
+use crate::prose::wrapping;
 
 /// The room at each end of an arrow's label.
 const PADDING: usize = 2;
@@ -101,8 +102,11 @@ impl Layout {
 
     pub fn new(chart: &Chart) -> Layout {
         // Labels wrap sooner when there are many lanes, so that the chart stays about as wide as a page.
-        let longest = (110 / chart.lanes.len().max(2)).clamp(16, 44);
-        let needs = |arrow: &Arrow| display_width(&arrow.label).max(display_width(&arrow.remark)).min(longest);
+        let longest = (150 / chart.lanes.len().max(1)).clamp(28, 44);
+        let needs = |arrow: &Arrow| {
+            let widths = arrow.remarks.iter().chain([&arrow.label]).map(|text| display_width(text));
+            widths.fold(0, usize::max).min(longest)
+        };
         let nesting = chart.rows.iter().scan(0, |depth: &mut usize, row| {
             *depth = *depth + usize::from(matches!(row, Row::If(_))) - usize::from(matches!(row, Row::End));
             Some(*depth)
@@ -154,9 +158,10 @@ impl Layout {
         self.write(&arrow.label, from.midpoint(to), room, Purpose::Label);
         self.strokes.push(Stroke { from, to, y: self.height + 1, kind: arrow.kind });
         self.height += if from == to { LINE + 1 } else { 2 };
-        if !arrow.remark.is_empty() {
-            self.write(&arrow.remark, from.midpoint(to), room, Purpose::Remark(arrow.kind));
+        for remark in &arrow.remarks {
+            self.write(remark, from.midpoint(to), room, Purpose::Remark(arrow.kind));
         }
+        self.height += usize::from(!arrow.remarks.is_empty());
     }
 
     fn condition(&mut self, text: &str, frame: Area) {
@@ -166,9 +171,13 @@ impl Layout {
         self.write(text, column, room, Purpose::Condition);
     }
 
-    /// Adds the text at the foot of the chart, wrapped to fit the `room`.
+    /// Adds the text at the foot of the chart, wrapped to fit the `room`. A term is split only if it must be.
     fn write(&mut self, text: &str, column: usize, room: usize, purpose: Purpose) {
-        for line in textwrap::wrap(text, room.max(1)) {
+        let (room, mut lines) = (room.max(1), textwrap::wrap(text, wrapping(room)));
+        if lines.iter().any(|line| display_width(line) > room) {
+            lines = textwrap::wrap(text, room);
+        }
+        for line in lines {
             let (y, width) = (self.height, display_width(&line));
             self.texts.push(Text { column, y, width, content: line.into_owned(), purpose });
             self.height += LINE;

@@ -9,7 +9,7 @@ mod terminal;
 use cil::Spec;
 use cil::notation::Notation;
 
-use crate::attack::{Kind, Line, Step, Story};
+use crate::attack::{Kind, Line, Run, Step, Story};
 use crate::prose::{distinct, printable};
 pub use latex::latex;
 pub use mermaid::mermaid;
@@ -49,7 +49,7 @@ struct Arrow {
     /// The attacker's part in it.
     kind: Option<Kind>,
     /// A few words on that part, and on what the attacker learns.
-    remark: String,
+    remarks: Vec<String>,
 }
 
 impl Chart {
@@ -63,7 +63,7 @@ impl Chart {
             open = &arrow.conditions;
             let label = printable(&format!("{}. {}", arrow.label, arrow.source.text));
             let (from, to) = (lane(&arrow.sender), lane(&arrow.receiver));
-            rows.push(Row::Arrow(Arrow { from, to, label, kind: None, remark: String::new() }));
+            rows.push(Row::Arrow(Arrow { from, to, label, kind: None, remarks: Vec::new() }));
         }
         change_branch(&mut rows, open, &[]);
         let notation = Notation::new(&spec.symbols);
@@ -74,7 +74,7 @@ impl Chart {
     /// A lane for each run, with the attacker's in the middle.
     pub fn of_attack(story: &Story) -> Chart {
         let middle = story.runs.len().div_ceil(2);
-        let run_lane = |(run, number): (&crate::attack::Run, usize)| Lane {
+        let run_lane = |(run, number): (&Run, usize)| Lane {
             heading: vec![printable(&run.principal), printable(&format!("run {number}: {}", run.role))],
             is_attacker: false,
         };
@@ -87,7 +87,7 @@ impl Chart {
                 to: lane(to.run),
                 label: printable(&format!("{} {fields}", step.number)),
                 kind: Some(step.kind),
-                remark: printable(&remark(step, &story.attacker)),
+                remarks: remarks(step, &story.attacker),
             }),
             Line::Leak(text) => Row::Note(printable(text)),
         };
@@ -109,7 +109,7 @@ fn change_branch(rows: &mut Vec<Row>, from: &[String], to: &[String]) {
     rows.extend(to[kept..].iter().map(|condition| Row::If(printable(condition))));
 }
 
-fn remark(step: &Step, attacker: &str) -> String {
+fn remarks(step: &Step, attacker: &str) -> Vec<String> {
     let deed = match (step.kind, &step.posing_as) {
         (Kind::Sent | Kind::Delivered, _) => None,
         (Kind::Intercepted, Some(victim)) => Some(format!("intercepted, meant for {victim}")),
@@ -117,5 +117,5 @@ fn remark(step: &Step, attacker: &str) -> String {
         (kind, None) => Some(kind.word().to_owned()),
     };
     let learned = (!step.learned.is_empty()).then(|| format!("{attacker} learns {}", step.learned.join(", ")));
-    deed.into_iter().chain(learned).collect::<Vec<_>>().join("; ")
+    deed.into_iter().chain(learned).map(|remark| printable(&remark)).collect()
 }
