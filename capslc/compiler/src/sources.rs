@@ -89,12 +89,20 @@ pub struct SourceFile {
     name: Name,
     text: Cow<'static, str>,
     line_starts: OnceLock<Vec<usize>>,
+    /// The offsets of the bytes that start no column, so that a long line need not be counted for each place on it.
+    silent_bytes: OnceLock<Vec<u32>>,
 }
 
 impl SourceFile {
     pub fn new(path: impl Into<PathBuf>, text: impl Into<Cow<'static, str>>) -> SourceFile {
         let path = path.into();
-        SourceFile { name: path.to_string_lossy().into(), path, text: text.into(), line_starts: OnceLock::new() }
+        SourceFile {
+            name: path.to_string_lossy().into(),
+            path,
+            text: text.into(),
+            line_starts: OnceLock::new(),
+            silent_bytes: OnceLock::new(),
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -124,8 +132,13 @@ impl SourceFile {
     /// The line and the column of a byte, from 1. Columns count characters, but not a byte-order mark.
     pub fn position(&self, offset: usize) -> (u32, u32) {
         let line = self.line_of(offset);
-        let before = self.text[self.line_starts()[line]..offset].trim_start_matches('\u{feff}');
-        (line as u32 + 1, before.chars().count() as u32 + 1)
+        let silent = self.silent_bytes.get_or_init(|| {
+            let is_silent =
+                |&at: &usize| !self.text.is_char_boundary(at) || at == 0 && self.text.starts_with('\u{feff}');
+            (0..self.text.len()).filter(is_silent).map(|at| at as u32).collect()
+        });
+        let columns_before = |offset: usize| offset - silent.partition_point(|&at| (at as usize) < offset);
+        (line as u32 + 1, (columns_before(offset) - columns_before(self.line_starts()[line])) as u32 + 1)
     }
 
     /// A line ends with LF, CRLF or CR.

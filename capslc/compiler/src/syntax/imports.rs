@@ -103,6 +103,9 @@ impl Linker<'_> {
         let imported: Vec<Ident> = module.imports().cloned().collect();
         let included: Vec<Ident> = module.messages.includes().cloned().collect();
         for name in imported {
+            if self.diagnostics.len() >= MAX_ERRORS {
+                return;
+            }
             match self.find(&name) {
                 Found::Unit(target) => {
                     self.imports.add_edge(NodeIndex::new(unit), NodeIndex::new(target), name.span);
@@ -192,7 +195,7 @@ impl Linker<'_> {
         order.iter().enumerate().for_each(|(at, &unit)| position[unit] = at);
         let mut edges: Vec<_> = self.imports.raw_edges().iter().collect();
         edges.sort_by_key(|edge| position[edge.source().index()]);
-        let mut depth = vec![0; order.len()];
+        let (mut depth, mut last_importer) = (vec![0; order.len()], vec![None; order.len()]);
         for edge in edges {
             let (unit, target) = (edge.source().index(), edge.target().index());
             if position[target] >= position[unit] {
@@ -200,7 +203,7 @@ impl Linker<'_> {
             } else if depth[target] == MAX_IMPORT_DEPTH {
                 let message = format!("this chain of imports is longer than the limit of {MAX_IMPORT_DEPTH}");
                 self.diagnostics.push(Diagnostic::error("E0007", edge.weight, message));
-            } else if !self.units[unit].imports.contains(&position[target]) {
+            } else if last_importer[target].replace(unit) != Some(unit) {
                 depth[unit] = depth[unit].max(depth[target] + 1);
                 self.units[unit].imports.push(position[target]);
             }

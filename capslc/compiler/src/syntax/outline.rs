@@ -27,16 +27,29 @@ pub struct Reader<'t> {
     /// `None` if nobody wants the tokens.
     pub lines: Option<Vec<Line>>,
     pub diagnostics: Vec<Diagnostic>,
+    /// Each may read the rest of the text, so the silent ones count towards the limit on errors too.
+    pub recoveries: usize,
 }
 
 impl<'t> Reader<'t> {
     pub fn new(file: FileId, text: &'t str, scan: &'t Scan, keep_tokens: bool, found: Vec<Diagnostic>) -> Reader<'t> {
         let (code, strays, lines) = (&scan.code, &scan.strays, keep_tokens.then(Vec::new));
-        Reader { file, text, code, strays, at: 0, draft: None, modules: Vec::new(), lines, diagnostics: found }
+        Reader {
+            file,
+            text,
+            code,
+            strays,
+            at: 0,
+            draft: None,
+            modules: Vec::new(),
+            lines,
+            diagnostics: found,
+            recoveries: 0,
+        }
     }
 
     pub fn read_file(&mut self) {
-        while self.skip_spaces() && self.diagnostics.len() < MAX_ERRORS {
+        while self.skip_spaces() && self.diagnostics.len().max(self.recoveries) < MAX_ERRORS {
             let entry = self.draft.as_ref().and_then(|draft| draft.section.entry());
             match (self.heading_at(self.at), entry) {
                 (Some(heading), _) => self.read_heading(heading),

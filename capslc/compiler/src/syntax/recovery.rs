@@ -15,6 +15,7 @@ const GOAL_KEYWORDS: &[&str] = &["SECRET", "PRECEDES", "INJECTIVE", "ALIVE", "AG
 impl Reader<'_> {
     /// Deals with text where only a heading can stand.
     pub fn recover_outside_section(&mut self) {
+        self.recoveries += 1;
         if self.drop_needless_sign(&[';']) || self.misspelt_heading() || self.missing_heading() {
             return;
         }
@@ -29,6 +30,7 @@ impl Reader<'_> {
     }
 
     pub fn recover_in_entry(&mut self, rule: Rule, mut failure: Failure) {
+        self.recoveries += 1;
         let Some(section) = self.draft.as_ref().map(|draft| draft.section) else { return };
         let start = self.at;
         let first_word_end = start + first_word(&self.code[start..]).len();
