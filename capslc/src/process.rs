@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::thread;
 
 /// Room for recursion over the deepest input that the limits allow, whatever stack the system gives a process.
 const STACK_BYTES: usize = 64 << 20;
@@ -42,12 +41,9 @@ impl Error {
 }
 
 /// Reads the command line, runs the command, and reports its error.
-pub fn run<Arguments: clap::Parser + 'static>(command: fn(Arguments) -> Result<Status, Error>) -> ExitCode {
-    let work = move || command(Arguments::parse()).unwrap_or_else(Error::report);
-    let status = match thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {
-        Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(_) => work(),
-    };
+pub fn run<Arguments: clap::Parser>(command: fn(Arguments) -> Result<Status, Error>) -> ExitCode {
+    // A second stack on this thread starts faster than a thread would.
+    let status = stacker::grow(STACK_BYTES, || command(Arguments::parse()).unwrap_or_else(Error::report));
     ExitCode::from(status as u8)
 }
 
