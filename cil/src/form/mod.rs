@@ -65,19 +65,22 @@ impl Form {
     /// The form that a file is in, judged by how it begins.
     pub fn of(file: &str) -> Result<Form, ReadError> {
         let file = without_byte_order_mark(file).trim_start();
-        let word = file.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
+        let uncommented = after_comments(file);
+        let word = uncommented.split(|c: char| !c.is_ascii_alphanumeric()).next().unwrap_or_default();
         let opens_module = ["PROTOCOL", "TYPESPEC", "ENVIRONMENT"].iter().any(|key| key.eq_ignore_ascii_case(word));
         let yaml_marks = ["version", "specs", "\"version\"", "\"specs\"", "'version'", "'specs'", "---", "#", "%YAML"];
         if file.is_empty() {
             Err(ReadError::whole_file("the input is empty, where CIL is expected"))
+        } else if opens_module {
+            Err(ReadError::whole_file("this is CAPSL, where CIL is expected; compile it first with `capslc FILE`"))
+        } else if uncommented.len() < file.len() {
+            Err(ReadError::whole_file("this begins with a comment, which CIL text and JSON do not allow"))
         } else if word == "CILspec" {
             Ok(Form::Text)
         } else if file.starts_with(['{', '[']) {
             Ok(Form::Json)
         } else if yaml_marks.iter().any(|mark| file.starts_with(mark)) {
             Ok(Form::Yaml)
-        } else if opens_module || file.starts_with("/*") || file.starts_with("//") {
-            Err(ReadError::whole_file("this is CAPSL, where CIL is expected; compile it first with `capslc FILE`"))
         } else {
             Err(ReadError::whole_file(
                 "this is not CIL, which begins with `CILspec(` as text, `{` as JSON and `version:` as YAML",
@@ -117,6 +120,14 @@ pub fn check_size(bytes: usize) -> Result<(), ReadError> {
 
 fn without_byte_order_mark(file: &str) -> &str {
     file.trim_start_matches('\u{feff}')
+}
+
+/// The text after any comments of CAPSL that it begins with.
+fn after_comments(mut text: &str) -> &str {
+    while let Some((open, close)) = [("//", "\n"), ("/*", "*/")].iter().find(|(open, _)| text.starts_with(open)) {
+        text = text[open.len()..].split_once(close).map_or("", |(_, rest)| rest.trim_start());
+    }
+    text
 }
 
 fn check_version(version: u64) -> Result<(), String> {

@@ -140,6 +140,7 @@ fn other_kinds_of_file_are_named() {
     refused("\u{feff} \r\n", "empty");
     refused("/* Lowe */ PROTOCOL NSL;", "this is CAPSL");
     refused("typespec T; END;", "this is CAPSL");
+    refused("// NSPK\n{\"version\": 1}", "begins with a comment");
     refused("Dear reader", "this is not CIL");
     refused(r#"{"version": 1, "specs": []}"#, "no spec");
 }

@@ -58,6 +58,16 @@ fn files_as_editors_save_them_read_the_same() {
     }
 }
 
+/// Never write these files again: they stand for what users have stored.
+#[test]
+fn stored_files_of_version_1_still_read() {
+    let text = include_str!("../fixtures/version-1.cil");
+    let specs = cil::read(text).unwrap();
+    assert_eq!(cil::read(include_str!("../fixtures/version-1.json")).unwrap(), specs);
+    assert_eq!(cil::read(include_str!("../fixtures/version-1.yaml")).unwrap(), specs);
+    assert_eq!(cil::write(&specs, Form::Text), text, "some of the content was lost");
+}
+
 #[test]
 fn the_published_schema_is_current() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/cil.schema.json");
