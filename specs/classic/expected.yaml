@@ -21,18 +21,18 @@ andrew_rpc_ban.capsl:
   - { goal: "INJECTIVE PRECEDES B: A | Kn", role: A, expect: holds, evidence: [proverif] }
 
 andrew_rpc_ban_concrete.capsl:
-  - { goal: "SECRET Kn", role: A, expect: holds, evidence: [model-labelled] }
-  - { goal: "SECRET Kn", role: B, expect: holds, evidence: [model-labelled] }
-  - { goal: "ALIVE B: A", role: A, expect: attack, evidence: [model-labelled] }
-  - { goal: "PRECEDES B: A | Na, Kn", role: A, expect: attack, evidence: [model-labelled] }
-  - { goal: "PRECEDES B: A | Nb", role: A, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET Kn", role: A, expect: holds, evidence: [proverif-export] }
+  - { goal: "SECRET Kn", role: B, expect: holds, evidence: [proverif-export] }
+  - { goal: "ALIVE B: A", role: A, expect: attack, evidence: [proverif-export] }
+  - { goal: "PRECEDES B: A | Na, Kn", role: A, expect: attack, evidence: [proverif-export] }
+  - { goal: "PRECEDES B: A | Nb", role: A, expect: attack, evidence: [proverif-export] }
 
 andrew_rpc_lowe.capsl:
-  - { goal: "SECRET Kn", role: A, expect: holds, evidence: [model-labelled] }
-  - { goal: "SECRET Kn", role: B, expect: holds, evidence: [model-labelled] }
-  - { goal: "ALIVE B: A", role: A, expect: holds, evidence: [model-labelled] }
-  - { goal: "PRECEDES B: A | Na, Kn", role: A, expect: holds, evidence: [model-labelled] }
-  - { goal: "PRECEDES B: A | Nb", role: A, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET Kn", role: A, expect: holds, evidence: [proverif-export] }
+  - { goal: "SECRET Kn", role: B, expect: holds, evidence: [proverif-export] }
+  - { goal: "ALIVE B: A", role: A, expect: holds, evidence: [proverif-export] }
+  - { goal: "PRECEDES B: A | Na, Kn", role: A, expect: holds, evidence: [proverif-export] }
+  - { goal: "PRECEDES B: A | Nb", role: A, expect: attack, evidence: [proverif-export] }
 
 bilateral_key_exchange.capsl:
   - { goal: "SECRET Kab", role: B, expect: holds, evidence: [proverif] }
@@ -79,17 +79,17 @@ denning_sacco_symmetric.capsl:
   - { goal: "INJECTIVE PRECEDES S: A | Kab", role: A, expect: attack, evidence: [proverif] }
 
 diffie_hellman.capsl:
-  - { goal: "SECRET M", role: A, expect: attack, evidence: [model-labelled] }
-  - { goal: "SECRET M", role: B, expect: attack, evidence: [model-labelled] }
-  - { goal: "ALIVE B: A", role: A, expect: attack, evidence: [model-labelled] }
-  - { goal: "PRECEDES A: B | M", role: B, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET M", role: A, expect: attack, evidence: [proverif-export] }
+  - { goal: "SECRET M", role: B, expect: attack, evidence: [proverif-export] }
+  - { goal: "ALIVE B: A", role: A, expect: attack, evidence: [proverif-export] }
+  - { goal: "PRECEDES A: B | M", role: B, expect: attack, evidence: [proverif-export] }
 
 encrypted_key_exchange.capsl:
-  - { goal: "SECRET R", role: A, expect: holds, evidence: [model-labelled] }
-  - { goal: "SECRET R", role: B, expect: holds, evidence: [model-labelled] }
-  - { goal: "ALIVE B: A", role: A, expect: attack, evidence: [model-labelled] }
-  - { goal: "PRECEDES B: A | R", role: A, expect: attack, evidence: [model-labelled] }
-  - { goal: "PRECEDES A: B | R", role: B, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET R", role: A, expect: holds, evidence: [proverif-export] }
+  - { goal: "SECRET R", role: B, expect: holds, evidence: [proverif-export] }
+  - { goal: "ALIVE B: A", role: A, expect: attack, evidence: [proverif-export] }
+  - { goal: "PRECEDES B: A | R", role: A, expect: attack, evidence: [proverif-export] }
+  - { goal: "PRECEDES A: B | R", role: B, expect: attack, evidence: [proverif-export] }
 
 ffgg3.capsl:
   - { goal: "SECRET M", role: A, expect: attack, evidence: [proverif, scyther] }
@@ -144,10 +144,10 @@ iso9798_2_two_pass.capsl:
   - { goal: "INJECTIVE PRECEDES A: B | Rb, Text", role: B, expect: holds, evidence: [proverif] }
 
 iso9798_2_two_pass_mutual.capsl:
-  - { goal: "ALIVE A: B", role: B, expect: holds, evidence: [model-labelled] }
-  - { goal: "ALIVE B: A", role: A, expect: holds, evidence: [model-labelled] }
-  - { goal: "PRECEDES A: B | Ta", role: B, expect: attack, evidence: [model-labelled] }
-  - { goal: "PRECEDES B: A | Tb", role: A, expect: attack, evidence: [model-labelled] }
+  - { goal: "ALIVE A: B", role: B, expect: holds, evidence: [proverif-export] }
+  - { goal: "ALIVE B: A", role: A, expect: holds, evidence: [proverif-export] }
+  - { goal: "PRECEDES A: B | Ta", role: B, expect: attack, evidence: [proverif-export] }
+  - { goal: "PRECEDES B: A | Tb", role: A, expect: attack, evidence: [proverif-export] }
 
 iso9798_3_one_pass.capsl:
   - { goal: "ALIVE A: B", role: B, expect: holds, evidence: [proverif, scyther] }

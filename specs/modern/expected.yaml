@@ -11,16 +11,16 @@ aka_5g.capsl:
   - { goal: "INJECTIVE PRECEDES N: U | Kseaf", role: U, expect: attack, evidence: [model-labelled] }
 
 asw.capsl:
-  - { goal: "PRECEDES O: R | Text, No", role: R, expect: holds, evidence: [model-labelled] }
-  - { goal: "INJECTIVE PRECEDES O: R | Text, No", role: R, expect: attack, evidence: [model-labelled] }
-  - { goal: "PRECEDES O: R | Text, Hr", role: R, expect: attack, evidence: [model-labelled] }
-  - { goal: "INJECTIVE PRECEDES R: O | Text, No, Nr", role: O, expect: holds, evidence: [model-labelled] }
+  - { goal: "PRECEDES O: R | Text, No", role: R, expect: holds, evidence: [proverif-export] }
+  - { goal: "INJECTIVE PRECEDES O: R | Text, No", role: R, expect: attack, evidence: [proverif-export] }
+  - { goal: "PRECEDES O: R | Text, Hr", role: R, expect: attack, evidence: [proverif-export] }
+  - { goal: "INJECTIVE PRECEDES R: O | Text, No, Nr", role: O, expect: holds, evidence: [proverif-export] }
 
 asw_repaired.capsl:
-  - { goal: "PRECEDES O: R | Text, No", role: R, expect: holds, evidence: [model-labelled] }
-  - { goal: "INJECTIVE PRECEDES O: R | Text, No", role: R, expect: holds, evidence: [model-labelled] }
-  - { goal: "PRECEDES O: R | Text, Hr", role: R, expect: holds, evidence: [model-labelled] }
-  - { goal: "INJECTIVE PRECEDES R: O | Text, No, Nr", role: O, expect: holds, evidence: [model-labelled] }
+  - { goal: "PRECEDES O: R | Text, No", role: R, expect: holds, evidence: [proverif-export] }
+  - { goal: "INJECTIVE PRECEDES O: R | Text, No", role: R, expect: holds, evidence: [proverif-export] }
+  - { goal: "PRECEDES O: R | Text, Hr", role: R, expect: holds, evidence: [proverif-export] }
+  - { goal: "INJECTIVE PRECEDES R: O | Text, No, Nr", role: O, expect: holds, evidence: [proverif-export] }
 
 kemtls.capsl:
   - { goal: "SECRET Request", role: C, expect: holds, evidence: [model-labelled] }
@@ -105,10 +105,10 @@ x3dh.capsl:
   - { goal: "PRECEDES A: B | M DESPITE EXPOSED B", role: B, expect: attack, evidence: [model-labelled] }
 
 x3dh_no_one_time_prekey.capsl:
-  - { goal: "SECRET M", role: A, expect: holds, evidence: [model-labelled] }
-  - { goal: "SECRET M", role: B, expect: holds, evidence: [model-labelled] }
-  - { goal: "SECRET M DESPITE LATER B", role: A, expect: attack, evidence: [model-labelled] }
-  - { goal: "SECRET M DESPITE LATER B", role: B, expect: attack, evidence: [model-labelled] }
-  - { goal: "PRECEDES A: B | M", role: B, expect: holds, evidence: [model-labelled] }
-  - { goal: "INJECTIVE PRECEDES A: B | M", role: B, expect: attack, evidence: [model-labelled] }
-  - { goal: "PRECEDES A: B | M DESPITE EXPOSED B", role: B, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET M", role: A, expect: holds, evidence: [proverif-export] }
+  - { goal: "SECRET M", role: B, expect: holds, evidence: [proverif-export] }
+  - { goal: "SECRET M DESPITE LATER B", role: A, expect: attack, evidence: [proverif-export] }
+  - { goal: "SECRET M DESPITE LATER B", role: B, expect: attack, evidence: [proverif-export] }
+  - { goal: "PRECEDES A: B | M", role: B, expect: holds, evidence: [proverif-export] }
+  - { goal: "INJECTIVE PRECEDES A: B | M", role: B, expect: attack, evidence: [proverif-export] }
+  - { goal: "PRECEDES A: B | M DESPITE EXPOSED B", role: B, expect: attack, evidence: [proverif-export] }

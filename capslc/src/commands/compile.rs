@@ -93,6 +93,11 @@ impl Emit {
             Emit::Latex => return only(specs).map(capslc_report::latex),
             Emit::Dot => return only(specs).map(capslc_report::dot),
         };
+        // The readers must accept whatever is written.
+        for spec in specs {
+            cil::validate(spec)
+                .map_err(|invalid| Error::new(format!("cannot write {} as CIL: {invalid}", spec.name)))?;
+        }
         let file = cil::write(specs, form);
         cil::form::check_size(file.len()).map_err(Error::new)?;
         Ok(file)

@@ -1,0 +1,143 @@
+//! The search agrees with every expected verdict in `specs/`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use cil::Spec;
+use cil::roles::Roles;
+use cil_search::{Options, Verdict};
+use serde::Deserialize;
+
+/// The time for each file. A file in which an attack is still missing gets [`PATIENCE`].
+const TIME: Duration = Duration::from_secs(1);
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// The least percentage of a folder's verdicts that the search must settle. No verdict may be wrong.
+const SETTLED: usize = 85;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Row {
+    goal: String,
+    role: String,
+    environment: Option<String>,
+    #[serde(default)]
+    untyped: bool,
+    expect: Expect,
+    evidence: Vec<Evidence>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Expect {
+    Attack,
+    Holds,
+    Unreachable,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Evidence {
+    Proverif,
+    Scyther,
+    ProverifExport,
+    ModelLabelled,
+}
+
+struct Found {
+    goal: String,
+    role: String,
+    environment: Option<String>,
+    untyped: bool,
+    /// `None` if it is not settled.
+    verdict: Option<Expect>,
+}
+
+fn search(spec: &Spec, untyped: bool, timeout: Duration) -> Vec<Found> {
+    let roles = Roles::new(spec).unwrap();
+    let outcome = cil_search::verify(spec, &Options { untyped, timeout, ..Options::default() });
+    let found = |result: cil_search::GoalResult| {
+        let goal = &spec.goals[result.goal];
+        Found {
+            goal: goal.source.as_ref().unwrap().text.trim_start_matches("PROVE ").into(),
+            role: roles.named(&goal.role).unwrap().principal.to_string(),
+            environment: result.environment.map(|index| spec.environments[index].name.to_string()),
+            untyped,
+            verdict: match result.verdict {
+                Verdict::Attack { .. } => Some(Expect::Attack),
+                Verdict::Proved => Some(Expect::Holds),
+                Verdict::Unreachable { .. } => Some(Expect::Unreachable),
+                Verdict::Bounded { .. } | Verdict::Unknown(_) => None,
+            },
+        }
+    };
+    outcome.unwrap_or_else(|error| panic!("{}: {error}", spec.name)).results.into_iter().map(found).collect()
+}
+
+/// The verdict for each row. Rows that name the same goal, role and scenario take its results in order.
+fn verdicts(specs: &[Spec], rows: &[Row], timeout: Duration) -> Vec<Option<Expect>> {
+    let modes = [false, true].into_iter().filter(|&untyped| rows.iter().any(|row| row.untyped == untyped));
+    let mut found: Vec<_> =
+        modes.flat_map(|untyped| specs.iter().flat_map(move |spec| search(spec, untyped, timeout))).collect();
+    let take = |row: &Row| {
+        let key = (&row.goal, &row.role, &row.environment, row.untyped);
+        let index = found.iter().position(|it| (&it.goal, &it.role, &it.environment, it.untyped) == key);
+        found.remove(index.unwrap_or_else(|| panic!("{}: no result for {row:?}", specs[0].name))).verdict
+    };
+    rows.iter().map(take).collect()
+}
+
+fn check(folder: &str) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../specs").join(folder);
+    let manifest = fs::read_to_string(folder.join("expected.yaml")).unwrap();
+    let manifest: BTreeMap<String, Vec<Row>> = serde_saphyr::from_str(&manifest).unwrap();
+    for entry in fs::read_dir(&folder).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        assert!(!name.ends_with(".capsl") || manifest.contains_key(&name), "expected.yaml does not list {name}");
+    }
+
+    let (mut wrong, mut unsettled) = (Vec::new(), Vec::new());
+    for (name, rows) in &manifest {
+        assert!(rows.iter().all(|row| !row.evidence.is_empty()), "{name} has a verdict without evidence");
+        let compiled = capslc_compiler::compile_text(&fs::read_to_string(folder.join(name)).unwrap());
+        assert!(!compiled.has_errors(), "{name}\n{}", compiled.render_diagnostics());
+        let mut found = verdicts(&compiled.specs, rows, TIME);
+        if rows.iter().zip(&found).any(|(row, verdict)| row.expect == Expect::Attack && verdict.is_none()) {
+            found = verdicts(&compiled.specs, rows, PATIENCE);
+        }
+        for (row, verdict) in rows.iter().zip(found).filter(|(row, verdict)| *verdict != Some(row.expect)) {
+            let list = if verdict.is_none() && row.expect != Expect::Attack { &mut unsettled } else { &mut wrong };
+            list.push(format!("{name}: {verdict:?} for {row:?}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    let total = manifest.values().map(Vec::len).sum::<usize>();
+    assert!(100 * (total - unsettled.len()) >= SETTLED * total, "too few are settled:\n{}", unsettled.join("\n"));
+}
+
+#[test]
+fn classic() {
+    check("classic");
+}
+
+#[test]
+fn modern() {
+    check("modern");
+}
+
+#[test]
+fn features() {
+    check("features");
+}
+
+#[test]
+fn pitfalls() {
+    check("pitfalls");
+}
+
+#[test]
+fn lecture() {
+    check("lecture");
+}
