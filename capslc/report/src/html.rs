@@ -32,8 +32,12 @@ impl Standing {
 }
 
 impl Story {
-    /// What the attacker has learned before this step.
-    fn known_before(&self, step: usize) -> Vec<&String> {
-        self.steps[..step].iter().flat_map(|step| &step.learned).collect()
+    /// Whether any are left out, and the last values that the attacker has learned before this step.
+    fn known_before(&self, step: usize) -> (bool, Vec<&String>) {
+        const MOST: usize = 24;
+        let mut newest_first = self.steps[..step].iter().flat_map(|step| &step.learned).rev();
+        let mut known: Vec<_> = newest_first.by_ref().take(MOST).collect();
+        known.reverse();
+        (newest_first.next().is_some(), known)
     }
 }

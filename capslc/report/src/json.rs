@@ -1,5 +1,7 @@
 //! Reports as one JSON object.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::Report;
@@ -40,6 +42,7 @@ struct AttackEntry<'a> {
     runs: Vec<RunEntry<'a>>,
     conclusion: &'a str,
     caveats: &'a [String],
+    abbreviations: BTreeMap<&'a str, &'a str>,
 }
 
 #[derive(Serialize)]
@@ -47,7 +50,7 @@ struct RunEntry<'a> {
     principal: &'a str,
     role: &'a str,
     agent: Option<&'a str>,
-    partners: std::collections::BTreeMap<&'a str, &'a str>,
+    partners: BTreeMap<&'a str, &'a str>,
 }
 
 #[derive(Serialize)]
@@ -113,13 +116,18 @@ fn goal_entry<'a>(report: &'a Report, scenario: &'a Scenario, finding: &'a Findi
             runs: breach.runs.iter().map(run_entry).collect(),
             conclusion: &breach.conclusion,
             caveats: &breach.caveats,
+            abbreviations: table(&story.glossary.abbreviations),
         }),
         trace: told.iter().flat_map(|(breach, story)| &story.steps[..breach.steps]).map(step_entry).collect(),
     }
 }
 
+fn table(pairs: &[(String, String)]) -> BTreeMap<&str, &str> {
+    pairs.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect()
+}
+
 fn run_entry(run: &Run) -> RunEntry<'_> {
-    let partners = run.partners.iter().map(|(role, principal)| (role.as_str(), principal.as_str())).collect();
+    let partners = table(&run.partners);
     RunEntry { principal: &run.principal, role: &run.role, agent: run.agent.as_deref(), partners }
 }
 

@@ -1,7 +1,10 @@
 //! Small pieces of English.
 
 use std::borrow::Borrow;
+use std::hash::Hash;
 
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
 use textwrap::core::Word;
 use textwrap::{Options, WordSeparator, WordSplitter};
 
@@ -30,26 +33,15 @@ pub fn agree<'w, T>(items: &[T], one: &'w str, many: &'w str) -> &'w str {
 }
 
 /// The items without repeats, each where it first came.
-pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut kept = Vec::new();
-    for item in items {
-        if !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    kept
+pub fn distinct<T: Hash + Eq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    IndexSet::<T, FxBuildHasher>::from_iter(items).into_iter().collect()
 }
 
 /// The values of each key, with the keys in the order in which they first came.
-pub fn grouped<K: PartialEq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
-    let mut groups: Vec<(K, Vec<V>)> = Vec::new();
-    for (key, value) in pairs {
-        match groups.iter_mut().find(|(known, _)| *known == key) {
-            Some((_, values)) => values.push(value),
-            None => groups.push((key, vec![value])),
-        }
-    }
-    groups
+pub fn grouped<K: Hash + Eq, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
+    let mut groups = IndexMap::<K, Vec<V>, FxBuildHasher>::default();
+    pairs.into_iter().for_each(|(key, value)| groups.entry(key).or_default().push(value));
+    groups.into_iter().collect()
 }
 
 /// Options for wrapping at this width that keep each term on one line.
@@ -81,7 +73,8 @@ pub fn printable(text: &str) -> String {
     let steers = |c: char| {
         c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
     };
-    text.replace(steers, "\u{fffd}")
+    let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_plain { text.to_owned() } else { text.replace(steers, "\u{fffd}") }
 }
 
 #[cfg(test)]

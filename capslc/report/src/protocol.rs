@@ -3,6 +3,7 @@
 use cil::notation::Notation;
 use cil::roles::{Origin, Role, RoleError, Roles};
 use cil::{Located, Name, Signature, Spec, Status, prelude};
+use rustc_hash::FxHashSet;
 
 use crate::prose::distinct;
 
@@ -11,12 +12,30 @@ pub struct Protocol<'a> {
     pub signature: Signature<'a>,
     pub notation: Notation<'a>,
     pub roles: Roles,
+    /// The principal variables of the roles' slots.
+    principals: FxHashSet<Name>,
+    /// The source names of the symbols that the compiler renamed.
+    renamed: FxHashSet<&'a str>,
 }
 
 impl<'a> Protocol<'a> {
     pub fn new(spec: &'a Spec) -> Result<Self, RoleError> {
         let roles = Roles::new(spec)?;
-        Ok(Protocol { spec, signature: Signature::new(&spec.symbols), notation: Notation::new(&spec.symbols), roles })
+        let signature = Signature::new(&spec.symbols);
+        let slots = spec.slots.iter().map(|slot| &slot.variable);
+        let principals = slots.filter(|variable| signature.is_principal(variable)).cloned().collect();
+        let renamed = spec.symbols.iter().filter_map(|symbol| symbol.written.as_deref()).collect();
+        Ok(Protocol { spec, signature, notation: Notation::new(&spec.symbols), roles, principals, renamed })
+    }
+
+    /// Is this variable of some role a principal?
+    pub fn is_principal(&self, variable: &Name) -> bool {
+        self.principals.contains(variable)
+    }
+
+    /// Does some symbol have this name in the source?
+    pub fn declares(&self, name: &str) -> bool {
+        self.signature.get(name).is_some() || self.renamed.contains(name)
     }
 
     /// A symbol's name in the source.
@@ -63,7 +82,6 @@ impl<'a> Protocol<'a> {
                 !role.slots.contains(variable) || self.origin(&role.name, variable).is_some()
             }
         };
-        let principals = self.variables().into_iter().filter(|name| self.signature.is_principal(name));
-        principals.count() >= 3 && self.roles.roles.iter().all(fits)
+        self.principals.len() >= 3 && self.roles.roles.iter().all(fits)
     }
 }

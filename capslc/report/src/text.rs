@@ -16,7 +16,7 @@ use crate::report::Scenario;
 /// Longer lines of prose are hard to read, however wide the terminal.
 const PROSE_WIDTH: usize = 100;
 /// A goal that is longer pushes only its own row out of line.
-const GOAL_WIDTH: usize = 48;
+const GOAL_WIDTH: usize = 72;
 
 const PLAIN: Style = Style::new();
 const BOLD: Style = Style::new().bold();
@@ -140,6 +140,12 @@ impl Writer {
             if let Some(how) = &step.how {
                 self.paragraph(DIM, &" ".repeat(numbers + 5), how);
             }
+        }
+        for (index, (name, meaning)) in story.glossary.abbreviations.iter().enumerate() {
+            self.line(&[
+                (DIM, if index == 0 { "  where " } else { "        " }),
+                (PLAIN, &format!("{name} = {meaning}")),
+            ]);
         }
         if let Some(chart) = Chart::of_attack(story).for_terminal(self.page.columns.saturating_sub(2)) {
             self.blank();

@@ -2,6 +2,7 @@
 
 use cil::trace::{How, Recipe, Violation};
 use cil::{Assertion, Located, Name, Term};
+use rustc_hash::FxHashSet;
 
 use super::cast::Cast;
 use super::method::{Method, is_public};
@@ -84,10 +85,10 @@ fn disclosure<'a>(cast: &Cast<'a>, script: &Script<'_, 'a>, variable: &Name, rec
     } else {
         format!("takes {value} for {name} and believes that it is secret")
     };
-    let truth = match Method::of(cast, script, std::slice::from_ref(recipe), &mut Vec::new()) {
+    let truth = match Method::of(cast, script, std::slice::from_ref(recipe), &mut FxHashSet::default()) {
         Some(_) if recipe.how == How::Made => format!("{attacker} made it up"),
         Some(method) => format!("{attacker} {method}"),
-        None if is_public(recipe) || cast.is_public_parameter(&recipe.value) => "it is public".to_owned(),
+        None if is_public(recipe) || cast.public_parameter(&recipe.value).is_some() => "it is public".to_owned(),
         None => format!("{attacker} has it from the start"),
     };
     format!("{victim} {belief}, but {truth}.")

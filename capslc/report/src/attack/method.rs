@@ -18,7 +18,7 @@ struct Clause {
 pub struct Method<'m, 'a> {
     cast: &'m Cast<'a>,
     script: &'m Script<'m, 'a>,
-    explained: &'m mut Vec<&'a Term>,
+    explained: &'m mut FxHashSet<&'a Term>,
     clauses: Vec<Clause>,
 }
 
@@ -28,7 +28,7 @@ impl<'m, 'a> Method<'m, 'a> {
         cast: &'m Cast<'a>,
         script: &'m Script<'m, 'a>,
         recipes: &'a [Recipe],
-        explained: &'m mut Vec<&'a Term>,
+        explained: &'m mut FxHashSet<&'a Term>,
     ) -> Option<String> {
         let mut method = Method { cast, script, explained, clauses: Vec::new() };
         recipes.iter().for_each(|recipe| method.explain(recipe));
@@ -39,13 +39,12 @@ impl<'m, 'a> Method<'m, 'a> {
 
     fn explain(&mut self, recipe: &'a Recipe) {
         let value = &recipe.value;
-        if self.explained.contains(&value) {
+        if !self.explained.insert(value) {
             return;
         }
-        self.explained.push(value);
         match &recipe.how {
             How::Public => {}
-            How::Made if self.cast.is_public_parameter(value) => {}
+            How::Made if self.cast.public_parameter(value).is_some() => {}
             How::Made => self.say("makes up ", value, ""),
             How::Guessed => self.say("guesses ", value, ""),
             How::Exposed(owner) if self.cast.is_exposed(owner) => {}

@@ -4,6 +4,7 @@ mod cast;
 mod caveats;
 mod conclusion;
 mod method;
+mod naming;
 mod steps;
 
 use std::cmp::Reverse;
@@ -16,6 +17,7 @@ use crate::finding::Breach;
 use crate::prose::{agree, count, distinct, list};
 use crate::protocol::Protocol;
 use cast::Cast;
+use naming::Glossary;
 pub use steps::{Kind, Line, Step};
 
 #[derive(Clone, Debug)]
@@ -23,10 +25,7 @@ pub struct Story {
     /// The scenarios in which it was found, with `None` for the open one.
     scenarios: Vec<Option<String>>,
     pub attacker: String,
-    /// The other principals whose secrets the attacker has from the start.
-    pub accomplices: Vec<String>,
-    /// Says who shares each long-term value whose name does not.
-    shared: Vec<String>,
+    pub glossary: Glossary,
     /// In the order of their first steps.
     pub runs: Vec<Run>,
     pub steps: Vec<Step>,
@@ -57,15 +56,16 @@ impl Story {
     /// Tells the attack with names from the view of the run at position `focus`, or else of the checked run. Also
     /// gives the closing sentence.
     fn tell(protocol: &Protocol, goal: &Located, attack: &Attack, focus: Option<usize>) -> (Story, String) {
-        let cast = Cast::new(protocol, &attack.execution, focus);
+        let mut cast = Cast::new(protocol, &attack.execution, focus);
+        let glossary = naming::name_all(&mut cast);
         let script = steps::Script::new(&cast);
         let conclusion = conclusion::conclusion(&cast, &script, goal, &attack.violation);
         let environment = attack.execution.trace.environment.map(|at| protocol.spec.environments[at].name.to_string());
         let story = Story {
             scenarios: vec![environment],
-            shared: cast.shared.clone(),
+
             attacker: cast.attacker.clone(),
-            accomplices: cast.accomplices(),
+            glossary,
             runs: cast.order.iter().map(|&run| cast.introduce(run)).collect(),
             steps: script.steps,
             conclusions: Vec::new(),
@@ -85,9 +85,11 @@ impl Story {
         let same_step = |(one, two): (&Step, &Step)| {
             (&one.number, &one.line) == (&two.number, &two.line) && (is_same_scenario || one.how == two.how)
         };
-        (self.runs.len(), &self.attacker, &self.accomplices) == (other.runs.len(), &other.attacker, &other.accomplices)
+        let (ours, theirs) = (&self.glossary, &other.glossary);
+        (self.runs.len(), &self.attacker, &ours.accomplices) == (other.runs.len(), &other.attacker, &theirs.accomplices)
             && self.runs.iter().zip(&other.runs).all(same_run)
-            && other.shared.iter().all(|sentence| self.shared.contains(sentence))
+            && theirs.shared.iter().all(|sentence| ours.shared.contains(sentence))
+            && ours.abbreviations.starts_with(&theirs.abbreviations)
             && other.steps.len() <= self.steps.len()
             && self.steps.iter().zip(&other.steps).all(same_step)
     }
@@ -129,11 +131,11 @@ impl Story {
             format!("Run {number}{agent}: {} plays {}{with}{}.", run.principal, run.role, list(&partners))
         };
         let mut attacker = format!("{} is the attacker", self.attacker);
-        if !self.accomplices.is_empty() {
-            attacker += &format!(", and also acts as {}", list(&self.accomplices));
-            attacker += agree(&self.accomplices, ", who is exposed", ", who are exposed");
+        if !self.glossary.accomplices.is_empty() {
+            attacker += &format!(", and also acts as {}", list(&self.glossary.accomplices));
+            attacker += agree(&self.glossary.accomplices, ", who is exposed", ", who are exposed");
         }
-        self.runs.iter().zip(1..).map(run).chain(self.shared.iter().cloned()).chain([attacker + "."]).collect()
+        self.runs.iter().zip(1..).map(run).chain(self.glossary.shared.iter().cloned()).chain([attacker + "."]).collect()
     }
 
     /// How to read the steps, with an example from them.
@@ -185,11 +187,14 @@ pub fn tell_all(protocol: &Protocol, results: &[GoalResult]) -> (Vec<Story>, Vec
     }
 
     let order = distinct(breaches.iter().flatten().map(|breach| breach.story));
-    let mut stories: Vec<Story> = order.iter().map(|&story| stories[story].clone()).collect();
+    let position = |story: usize| order.iter().take_while(|&&other| other != story).count();
+    let mut stories: Vec<(usize, Story)> = stories.into_iter().enumerate().collect();
+    stories.sort_by_key(|(story, _)| position(*story));
+    let mut stories: Vec<Story> = stories.into_iter().map(|(_, story)| story).collect();
     for (result, breach) in results.iter().zip(&mut breaches) {
         let Some(breach) = breach else { continue };
         let goal = &protocol.spec.goals[result.goal];
-        breach.story = order.iter().take_while(|&&story| story != breach.story).count();
+        breach.story = position(breach.story);
         let goal = format!("{} for {}", protocol.text_of(goal), protocol.role_name(&goal.role));
         stories[breach.story].conclude(goal, &breach.conclusion);
     }

@@ -5,6 +5,7 @@
 
 use cil::trace::{Effect, Event, Recipe};
 use cil::{Arrow, Message, Name, Term, prelude};
+use rustc_hash::FxHashSet;
 
 use super::cast::Cast;
 use super::method::{Method, is_cipher, is_public};
@@ -103,7 +104,7 @@ impl<'c, 'a> Script<'c, 'a> {
         let execution = cast.execution;
         let taken = vec![Vec::new(); execution.trace.runs.len()];
         let mut script = Script { cast, steps: Vec::new(), sendings: Vec::new(), taken };
-        let mut explained = Vec::new();
+        let mut explained = FxHashSet::default();
         for (index, (event, effect)) in execution.trace.events.iter().zip(&execution.effects).enumerate() {
             match event {
                 Event::Fire { run, .. } => {
@@ -146,7 +147,7 @@ impl<'c, 'a> Script<'c, 'a> {
         self.push(run, message, Step { number: String::new(), kind, line, posing_as, how: None, learned: Vec::new() });
     }
 
-    fn receive(&mut self, run: usize, message: &Message, recipes: &'a [Recipe], explained: &mut Vec<&'a Term>) {
+    fn receive(&mut self, run: usize, message: &Message, recipes: &'a [Recipe], explained: &mut FxHashSet<&'a Term>) {
         let author = self.author(run, message);
         let is_copy = |sending: &Sending| sending.message.fields == message.fields;
         let is_meant = |sending: &Sending| {
