@@ -19,7 +19,7 @@ fn each_goal_shows_its_verdicts_and_hovering_shows_the_attack() {
     assert_eq!(starts(&found, "message"), ["proved for A", "attack for B"]);
     assert_eq!(found[1]["range"]["start"], position(PROTOCOL, "SECRET"));
     let hints = editor.ask("inlayHint", "a.capsl", whole_document()).unwrap();
-    assert_eq!(starts(hints.as_array().unwrap(), "label"), ["proved for A", "attack for B"]);
+    assert_eq!(starts(hints.as_array().unwrap(), "label"), ["proved for A, attack for B"]);
     assert_eq!(hints[0]["position"], position(PROTOCOL, "\nEND"));
     let hover = editor.ask("hover", "a.capsl", at(PROTOCOL, "SECRET")).unwrap();
     assert!(hover["contents"]["value"].as_str().unwrap().contains("}pk("), "{hover}");

@@ -13,6 +13,7 @@ pub struct Index {
     pub messages: Vec<MessageFacts>,
     declared: FxHashMap<Span, usize>,
     seen: FxHashSet<Span>,
+    describes_messages: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +48,10 @@ pub struct MessageFacts {
 
 // A module that several protocols import is checked with each of them, so each method ignores repeats.
 impl Index {
+    pub(crate) fn new(describes_messages: bool) -> Index {
+        Index { describes_messages, ..Index::default() }
+    }
+
     pub(crate) fn declare(&mut self, declaration: Declaration) -> usize {
         *self.declared.entry(declaration.span).or_insert_with(|| {
             self.declarations.push(declaration);
@@ -61,7 +66,7 @@ impl Index {
     }
 
     pub(crate) fn describe(&mut self, message: Span, facts: impl FnOnce() -> MessageFacts) {
-        if self.seen.insert(message) {
+        if self.describes_messages && self.seen.insert(message) {
             self.messages.push(facts());
         }
     }

@@ -38,13 +38,15 @@ pub struct Options {
     pub optimize: bool,
     /// Gather what an editor needs, even from a file with errors.
     pub index: bool,
+    /// Put what each message changes in the index too. That takes about as long as the rest of the compilation.
+    pub describe_messages: bool,
     /// Where to look for imported modules, after the importing file's own folder.
     pub import_paths: Vec<PathBuf>,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { optimize: true, index: false, import_paths: Vec::new() }
+        Options { optimize: true, index: false, describe_messages: false, import_paths: Vec::new() }
     }
 }
 

@@ -21,7 +21,7 @@ pub fn translate(
     options: &Options,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> (Vec<Spec>, Index) {
-    let mut index = options.index.then(Index::default);
+    let mut index = options.index.then(|| Index::new(options.describe_messages));
     let bundles = check::bundles(program, diagnostics);
     let check = |bundle| check::check(program, bundle, sources, index.as_mut(), diagnostics);
     let models: Vec<Model> = bundles.iter().map(check).filter(|model| !model.protocols.is_empty()).collect();

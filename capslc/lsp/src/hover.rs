@@ -1,21 +1,23 @@
 //! What the editor says about a name, a message or a goal.
 
 use capslc_compiler::index::MessageFacts;
+use capslc_compiler::syntax::ast::StepKind;
 use gen_lsp_types::{Hover, MarkupContent, MarkupKind, Position};
 
 use crate::analysis::Analysis;
 use crate::verdicts::Finding;
+use crate::workspace::Workspace;
 
-pub fn hover(analysis: &Analysis, findings: &[Finding], position: Position) -> Option<Hover> {
+pub fn hover(workspace: &Workspace, analysis: &Analysis, findings: &[Finding], position: Position) -> Option<Hover> {
     let cursor = analysis.cursor(position);
     let name =
         analysis.occurrence_at(position).and_then(|it| Some((it.span, fenced("capsl", &it.declaration?.signature))));
-    let messages = analysis.compiled.index.messages.iter().filter(|facts| facts.span.contains(cursor));
-    let goals = findings.iter().filter(|finding| finding.span.contains(cursor));
-    let (spans, parts): (Vec<_>, Vec<_>) = (name.into_iter())
-        .chain(messages.map(|facts| (facts.span, message(facts))))
-        .chain(goals.map(|finding| (finding.span, verdict(finding))))
-        .unzip();
+    let step = analysis.modules().flat_map(|module| module.messages.all()).find(|step| step.span.contains(cursor));
+    let step = step.filter(|step| matches!(step.kind, StepKind::Message(_)));
+    let message = step.and_then(|step| Some((step.span, message(&workspace.describe(analysis, step.span)?))));
+    let findings: Vec<_> = findings.iter().filter(|finding| finding.span.contains(cursor)).collect();
+    let goal = findings.first().map(|first| (first.span, verdicts(&findings)));
+    let (spans, parts): (Vec<_>, Vec<_>) = [name, message, goal].into_iter().flatten().unzip();
     Some(Hover { range: Some(analysis.range(*spans.first()?)), contents: markdown(parts.join("\n\n---\n\n")).into() })
 }
 
@@ -29,9 +31,13 @@ fn message(facts: &MessageFacts) -> String {
     format!("The receiver learns {learns} and checks {checks}.\n\nAfter this message:\n{}", holds.join("\n"))
 }
 
-pub fn verdict(finding: &Finding) -> String {
-    let attack = finding.attack.as_ref().map(|attack| format!("\n\n{}", fenced("text", attack)));
-    format!("`{}`{}", finding.summary, attack.unwrap_or_default())
+/// Every verdict on a goal, and then each attack.
+pub fn verdicts(findings: &[&Finding]) -> String {
+    let summaries = findings.iter().map(|finding| format!("- `{}`\n", finding.summary));
+    let attacks = findings.iter().filter_map(|finding| {
+        Some(format!("\n`{}`\n{}\n", finding.headline(), fenced("text", finding.attack.as_ref()?)))
+    });
+    summaries.chain(attacks).collect()
 }
 
 pub fn markdown(value: String) -> MarkupContent {

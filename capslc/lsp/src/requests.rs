@@ -43,7 +43,9 @@ pub fn answer(workspace: &Workspace, method: &str, params: Value) -> Result<Valu
         Method::TextDocumentDefinition => json!(navigation::definition(workspace, analysis, position()?)),
         Method::TextDocumentDocumentSymbol => json!(outline::outline(analysis)),
         Method::TextDocumentFormatting => json!(formatting(analysis)),
-        Method::TextDocumentHover => json!(hover::hover(analysis, &document.verification.findings, position()?)),
+        Method::TextDocumentHover => {
+            json!(hover::hover(workspace, analysis, &document.verification.findings, position()?))
+        }
         Method::TextDocumentInlayHint => json!(document.verification.inlay_hints(analysis, range()?)),
         Method::TextDocumentPrepareRename => {
             json!(analysis.range(navigation::renamable(analysis, position()?).map_err(failed)?.span))

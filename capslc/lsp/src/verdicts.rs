@@ -44,6 +44,13 @@ pub struct Finding {
     pub attack: Option<String>,
 }
 
+impl Finding {
+    /// Such as `proved for A`.
+    pub fn headline(&self) -> &str {
+        self.summary.split(':').next().unwrap_or_default()
+    }
+}
+
 /// The findings on one spec of a document.
 pub struct Batch {
     pub document: PathBuf,
@@ -73,11 +80,13 @@ impl Verification {
 
     /// A few words at the end of each goal's line, with the attack as their tooltip.
     pub fn inlay_hints(&self, analysis: &Analysis, range: lsp::Range) -> Vec<lsp::InlayHint> {
-        let hints = self.findings.iter().map(|finding| {
-            let line = analysis.range(finding.span).end.line;
+        let mut findings: Vec<_> = self.findings.iter().collect();
+        findings.sort_by_key(|finding| finding.span);
+        let hints = findings.chunk_by(|one, next| one.span == next.span).map(|goal| {
+            let line = analysis.range(goal[0].span).end.line;
             let end = analysis.range(analysis.cursor(lsp::Position::new(line, u32::MAX))).end;
-            let label = finding.summary.split(':').next().unwrap_or_default().to_owned();
-            let tooltip = hover::markdown(hover::verdict(finding));
+            let label = goal.iter().map(|finding| finding.headline()).collect::<Vec<_>>().join(", ");
+            let tooltip = hover::markdown(hover::verdicts(goal));
             lsp::InlayHint::new(end, label.into(), None, None, Some(tooltip.into()), Some(true), None, None)
         });
         hints.filter(|hint| (range.start.line..=range.end.line).contains(&hint.position.line)).collect()

@@ -6,8 +6,9 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use capslc_compiler::Options;
+use capslc_compiler::index::MessageFacts;
 use capslc_compiler::sources::{FileId, Loader, PRELUDE, SourceFile, Span};
+use capslc_compiler::{Options, compile};
 use gen_lsp_types::{Location, Uri};
 use tempfile::NamedTempFile;
 
@@ -70,6 +71,13 @@ impl<'a> Workspace<'a> {
 
     pub fn analyse(&self, path: &Path, text: String) -> Analysis {
         Analysis::new(SourceFile::new(path, text), self, &self.options)
+    }
+
+    /// What a message changes. It is worked out on request, so that each edit is answered sooner.
+    pub fn describe(&self, analysis: &Analysis, message: Span) -> Option<MessageFacts> {
+        let options = Options { describe_messages: true, ..self.options.clone() };
+        let described = compile(vec![analysis.source().clone()], self, &options).index.messages;
+        described.into_iter().find(|facts| facts.span == message)
     }
 
     /// The CAPSL files in a folder and on the import paths.

@@ -32,7 +32,7 @@ fn fixes_mend_the_file() {
 fn the_index_survives_errors() {
     let text = "PROTOCOL P; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
                 MESSAGES A -> B: {A, N}pk(B), sha(N); B -> A: N, Typo; GOALS SECRET N; END;";
-    let compiled = compile_with(text, &Options { index: true, ..Options::default() });
+    let compiled = compile_with(text, &Options { index: true, describe_messages: true, ..Options::default() });
     assert_eq!(compiled.diagnostics.len(), 1);
     let index = &compiled.index;
     let nonce = index.declarations.iter().position(|declaration| declaration.name == "N").unwrap();
