@@ -332,7 +332,8 @@ fn assign_parameters(roles: &mut [Role], signature: &Signature) -> Vec<Family> {
         let held = &role.steps[0].gained;
         let parameter =
             |variable: &Name| Some(Parameter { variable: variable.clone(), origin: origins.get(variable)?.clone() });
-        let mut parameters: Vec<Parameter> = held.iter().filter_map(parameter).collect();
+        let is_given = |name: &&Name| role.steps[0].assigned.iter().all(|(other, _)| other != *name);
+        let mut parameters: Vec<Parameter> = held.iter().filter(is_given).filter_map(parameter).collect();
         let mut partners: Vec<Name> = Vec::new();
         for parameter in &parameters {
             if let Origin::LongTerm { holders, .. } = &parameter.origin {

@@ -93,3 +93,13 @@ fn goals_that_cannot_be_checked() {
         END;",
     );
 }
+
+#[test]
+fn a_name_that_a_role_computes_at_the_start_is_not_its_parameter() {
+    let compiled = crate::compile_valid(
+        "PROTOCOL P; VARIABLES A, S: Principal; CONSTANTS Kdc: Principal; DENOTES S = Kdc; MESSAGES A -> S: A; END;",
+    );
+    let roles = cil::roles::Roles::new(&compiled.specs[0]).unwrap();
+    let parameters = roles.played_by("A").unwrap().parameters.iter().map(|parameter| parameter.variable.as_str());
+    assert_eq!(parameters.collect::<Vec<_>>(), ["A"]);
+}
