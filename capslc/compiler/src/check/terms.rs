@@ -117,8 +117,8 @@ impl<'p> Checker<'p, '_> {
 
     fn no_overload(&self, function: &ast::Ident, overloads: &[Id], written: &[ast::Term], args: &[Term]) -> Diagnostic {
         let name = &function.name;
-        let error = match overloads {
-            &[only] if self.symbols[only].args.len() == args.len() => {
+        let error = match *overloads {
+            [only] if self.symbols[only].args.len() == args.len() => {
                 let types = &self.symbols[only].args;
                 let at = args.iter().zip(types).position(|(arg, ty)| !self.algebra.fits(arg, ty)).unwrap_or_default();
                 let what = match args.len() {
@@ -127,7 +127,7 @@ impl<'p> Checker<'p, '_> {
                 };
                 self.mismatch(written[at].span, &args[at], &types[at], &what)
             }
-            &[only] => {
+            [only] => {
                 let wanted = self.symbols[only].args.len();
                 let plural = if wanted == 1 { "" } else { "s" };
                 let message = format!("`{name}` takes {wanted} argument{plural}, not {}", args.len());
