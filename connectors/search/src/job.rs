@@ -63,7 +63,7 @@ pub struct Tools<'t> {
 impl Job {
     pub fn new(scenario: usize, model: &Model, claim: Claim, goal: Option<Located>, limit: usize) -> Job {
         let rivals = if let ClaimKind::Partners { count, .. } = claim.kind { count - 1 } else { 0 };
-        let bound = (model.roles.roles.len() + rivals + 2).min(limit);
+        let bound = (model.roles.roles.len() + if claim.kind == ClaimKind::Never { 0 } else { rivals + 2 }).min(limit);
         let doubt = model.uncovered.clone();
         Job {
             scenario,
@@ -123,7 +123,9 @@ impl Job {
             self.status = Status::Failed(error);
         } else if !pass.complete {
             // A pass with fewer runs may still settle something.
-            self.bound = (self.bound - usize::from(self.turns > 1)).max(self.covered + 1).min(self.bound);
+            if self.turns > 0 {
+                self.bound = (self.covered + self.bound).div_ceil(2);
+            }
         } else if !pass.cut && doubt.is_none() {
             self.status = Status::Holds;
         } else {

@@ -187,7 +187,7 @@ impl<'m> Search<'m, '_> {
             let applies = |store: &mut Store| {
                 store.unify(rule.left, application)
                     && store.unify(rule.right, value)
-                    && store.any_solution(&mut |_| true)
+                    && store.may_solve(&|_| true)
             };
             let same_head = self.store.head(rule.left) == self.store.head(application);
             if same_head && !self.store.equal(value, application) && self.store.trial(applies) {

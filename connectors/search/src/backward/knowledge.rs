@@ -164,7 +164,7 @@ impl<'m> Search<'m, '_> {
             || depth > 0
                 && self.model.can_apply(self.store, term)
                 && (0..head.arity()).all(|i| self.is_easy(self.store.raw_arg(term, i), inner))
-            || self.fact_for(term).is_some()
+            || !head.is_pair() && self.fact_for(term).is_some()
     }
 
     fn build_cases(&mut self, term: Term, has_open_base: bool, before: Moment) {

@@ -71,7 +71,7 @@ impl Model<'_> {
     ) -> bool {
         let conditions =
             given.iter().chain(self.sources.way_to(source).flat_map(|opening| &opening.demands.conditions));
-        let is_open = |store: &mut Store| {
+        let is_open = |store: &Store| {
             let mut keys = self.sources.way_to(source).flat_map(|opening| &opening.demands.known);
             !keys.any(|&key| self.cannot_know(store, key + shift, has_losses, 3))
         };
@@ -80,7 +80,7 @@ impl Model<'_> {
                 Condition::Equal(a, b) => store.unify(a + shift, b + shift),
                 _ => true,
             })
-            && store.any_solution(&mut |store| is_open(store))
+            && store.may_solve(&is_open)
     }
 
     /// Is it plain that the attacker never has the term, because nobody sends what it needs?

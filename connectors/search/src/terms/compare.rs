@@ -10,10 +10,24 @@ impl Store {
     /// Are the terms the same value, whatever their variables become?
     #[inline]
     pub fn equal(&self, a: Term, b: Term) -> bool {
-        let (a, b) = (self.follow(a), self.follow(b));
-        let (head, other) = (self.head(a), self.head(b));
-        let alike = head.sym() == other.sym() || head == Head::XOR || other == Head::XOR;
-        a == b || alike && self.equal_given(a, b, &mut Pairs::default())
+        let (mut x, mut y) = (self.follow(a), self.follow(b));
+        // Most terms that differ do so on the way down to the first item of the last argument.
+        while x != y {
+            let (head, other) = (self.head(x), self.head(y));
+            let next = match (head.kind(), other.kind()) {
+                (Kind::Xor, _) | (_, Kind::Xor) => break,
+                (Kind::Var | Kind::Name, _) | (_, Kind::Var) => return false,
+                _ if head.sym() != other.sym() => return false,
+                (Kind::Cat, _) => 0,
+                (Kind::Free, _) if head.arity() > 0 => head.arity() - 1,
+                _ => break,
+            };
+            (x, y) = (self.arg(x, next), self.arg(y, next));
+            if head == Head::CAT && (self.kind(x) == Kind::Cat || self.kind(y) == Kind::Cat) {
+                break;
+            }
+        }
+        self.equal_given(a, b, &mut Pairs::default())
     }
 
     /// `known` holds the large terms that have been found equal.

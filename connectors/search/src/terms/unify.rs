@@ -204,7 +204,23 @@ impl Store {
         (0..alternatives).any(|i| self.trial(|store| store.solve(equation, i) && store.any_solution(found)))
     }
 
+    /// Might some solution of the deferred equations be `viable`? That must stay false once it is false. After a few
+    /// alternatives the answer is yes. The caller must undo.
+    pub fn may_solve(&mut self, viable: &dyn Fn(&Store) -> bool) -> bool {
+        self.may_solve_within(viable, &mut 32)
+    }
+
+    fn may_solve_within(&mut self, viable: &dyn Fn(&Store) -> bool, fuel: &mut u8) -> bool {
+        if *fuel == 0 || !viable(self) {
+            return *fuel == 0;
+        }
+        *fuel -= 1;
+        let Some((equation, alternatives)) = self.next_equation() else { return self.is_well_sorted() };
+        (0..alternatives).any(|i| self.trial(|store| store.solve(equation, i) && store.may_solve_within(viable, fuel)))
+    }
+
+    /// Might the terms be unifiable?
     pub fn unifiable(&mut self, a: Term, b: Term) -> bool {
-        self.trial(|store| store.unify(a, b) && store.any_solution(&mut |_| true))
+        self.trial(|store| store.unify(a, b) && store.may_solve(&|_| true))
     }
 }

@@ -1,0 +1,67 @@
+//! Hands the verdicts of one scenario the jobs that they ask for.
+
+use cil::Located;
+use rustc_hash::FxHashMap;
+
+use super::Scenario;
+use crate::claim::{Claim, ClaimKind};
+use crate::job::{Job, Status};
+use crate::verdict::Jobs;
+
+pub struct Desk<'d, 'a> {
+    pub scenarios: &'d [Scenario<'a>],
+    pub scenario: usize,
+    /// The most runs that the user allows.
+    pub limit: Option<usize>,
+    pub jobs: &'d mut Vec<Job>,
+    /// For each scenario, the index of each claim's job.
+    pub numbers: &'d mut [FxHashMap<Claim, usize>],
+    pub asked: &'d mut Vec<usize>,
+}
+
+impl Desk<'_, '_> {
+    fn number(&mut self, scenario: usize, claim: Claim, goal: Option<&Located>) -> usize {
+        let model = &self.scenarios[scenario].model;
+        // That a run gets to a goal may take more runs than the user lets an attack have.
+        let slack = if claim.kind == ClaimKind::Never { 2 * model.roles.roles.len() } else { 0 };
+        let limit = self.limit.filter(|_| scenario == 0).map_or(usize::MAX, |runs| runs.saturating_add(slack));
+        let number = *self.numbers[scenario].entry(claim).or_insert_with_key(|claim| {
+            self.jobs.push(Job::new(scenario, model, claim.clone(), goal.cloned(), limit));
+            self.jobs.len() - 1
+        });
+        if self.jobs[number].is_open() {
+            self.asked.push(number);
+        }
+        number
+    }
+
+    /// Where a claim has outlasted its first turn, asks for the secrecy of each fresh value, for the sake of the lemmas.
+    pub fn ask_for_lemmas(&mut self) {
+        let is_hard = |job: &Job| job.scenario == self.scenario && job.claim.losses.is_empty() && job.turns > 0;
+        let turns = self.asked.iter().map(|&job| &self.jobs[job]).filter(|job| is_hard(job)).map(|job| job.turns).max();
+        let model = &self.scenarios[self.scenario].model;
+        for claim in turns.into_iter().flat_map(|_| Claim::fresh_secrets(model)) {
+            let known = self.numbers[self.scenario].get(&claim);
+            if known.is_none_or(|&job| Some(self.jobs[job].turns) < turns) {
+                self.number(self.scenario, claim, None);
+            }
+        }
+    }
+}
+
+impl Jobs for Desk<'_, '_> {
+    fn ask(&mut self, claim: Claim, goal: Option<&Located>) -> &Job {
+        let is_part_of_open = self.scenarios[self.scenario].is_part_of_open;
+        let own = self.numbers[self.scenario].get(&claim).copied();
+        if is_part_of_open && claim.kind != ClaimKind::Never && own.is_none_or(|own| self.jobs[own].is_open()) {
+            // What holds with any number of runs holds here. That is often the quicker proof, so it goes first.
+            let open = self.number(0, claim.clone(), goal);
+            if matches!(self.jobs[open].status, Status::Holds) {
+                return &self.jobs[open];
+            }
+        }
+        let number = self.number(self.scenario, claim, goal);
+        &self.jobs[number]
+    }
+}
+

@@ -1,0 +1,154 @@
+//! Shares the time among the goals.
+//!
+//! Each goal asks for the jobs that its verdict still depends on, and those that have had the fewest turns go next.
+
+mod desk;
+mod turns;
+
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use cil::interpreter::Interpreter;
+use cil::roles::Roles;
+use cil::theory::Theory;
+use cil::{Assertion, Located, Spec};
+use rustc_hash::FxHashMap;
+
+use crate::claim::{Claim, Lemma};
+use crate::horn::{Events, Saturated};
+use crate::job::Job;
+use crate::model::Model;
+use crate::verdict::{self, Jobs};
+use crate::{Error, Finishing, GoalResult, Options, Outcome, Reason, Scenarios, Stop, Verdict};
+use desk::Desk;
+
+struct Scenario<'a> {
+    model: Model<'a>,
+    lemmas: Vec<Lemma>,
+    /// Is every execution of it one of the open scenario too?
+    is_part_of_open: bool,
+    jobs: FxHashMap<Claim, usize>,
+}
+
+struct Schedule<'a> {
+    options: &'a Options,
+    deadline: Option<Instant>,
+    interpreter: Interpreter<'a>,
+    /// The open scenario comes first.
+    scenarios: Vec<Scenario<'a>>,
+    jobs: Vec<Job>,
+    /// The jobs that the latest verdicts wait for.
+    asked: Vec<usize>,
+    /// Each set of clauses of the open scenario that has been saturated, or the most steps that were too few.
+    clauses: FxHashMap<Events, Result<Arc<Saturated>, u64>>,
+    /// The steps of all turns so far.
+    spent: u64,
+    pool: OnceLock<Option<rayon::ThreadPool>>,
+}
+
+/// Decides the goals of a spec in each scenario that the options select.
+pub fn verify(spec: &Spec, options: &Options) -> Result<Outcome, Error> {
+    let deadline = Instant::now().checked_add(options.timeout);
+    let roles = Roles::new(spec)?;
+    let theory = Theory::new(spec, &roles);
+    let is_selected = |environment: &Option<usize>| match (&options.scenarios, environment) {
+        (Scenarios::Environment(name), _) => environment.is_some_and(|index| spec.environments[index].name == *name),
+        (scenarios, _) => *scenarios == Scenarios::All || environment.is_none(),
+    };
+    let selected: Vec<_> =
+        [None].into_iter().chain((0..spec.environments.len()).map(Some)).filter(is_selected).collect();
+    let is_on_line =
+        |goal: &Located| options.line.is_none_or(|line| goal.source.as_ref().is_some_and(|s| s.line == line));
+    let goals: Vec<usize> = (0..spec.goals.len()).filter(|&goal| is_on_line(&spec.goals[goal])).collect();
+    options.monitor.settled.store(0, Ordering::Relaxed);
+    options.monitor.total.store(goals.len() * selected.len(), Ordering::Relaxed);
+
+    let uncovered = crate::model::uncovered_law(spec);
+    let environments = [None].into_iter().chain(selected.iter().copied().filter(Option::is_some));
+    let scenario = |environment| {
+        Model::new(spec, &roles, &theory, environment, options.untyped, uncovered.clone()).map(Scenario::new)
+    };
+    let scenarios = match environments.map(scenario).collect() {
+        Ok(scenarios) => scenarios,
+        Err(limit) => return Ok(all_unknown(&selected, &goals, limit)),
+    };
+    let interpreter = Interpreter::new(spec, &roles);
+    let (jobs, asked, clauses, spent, pool) = Default::default();
+    let mut schedule =
+        Schedule { options, deadline, interpreter, scenarios, jobs, asked, clauses, spent, pool };
+    let mut stop = None;
+    loop {
+        let outcome = schedule.review(&selected, &goals, stop.unwrap_or(Stop::Time));
+        if stop.is_some() || schedule.asked.is_empty() {
+            return Ok(outcome);
+        }
+        stop = schedule.take_turns()?;
+    }
+}
+
+fn all_unknown(selected: &[Option<usize>], goals: &[usize], limit: String) -> Outcome {
+    let verdict = &Verdict::Unknown(Reason::Law(limit));
+    let results = selected.iter().flat_map(|&environment| {
+        goals.iter().map(move |&goal| GoalResult { goal, environment, verdict: verdict.clone() })
+    });
+    Outcome { results: results.collect(), finishing: Vec::new() }
+}
+
+impl<'a> Scenario<'a> {
+    fn new(model: Model<'a>) -> Self {
+        let signature = &model.theory.signature;
+        let names_principals = |agent: &cil::Agent| {
+            agent
+                .bindings
+                .iter()
+                .all(|(name, value)| signature.is_principal(name) && signature.is_principal(&value.head))
+        };
+        let is_part_of_open = !model.theory.has(cil::prelude::SSK)
+            && model.scenario().is_some_and(|environment| {
+                environment.exposed.is_empty()
+                    && environment.axioms.is_empty()
+                    && environment.agents.iter().all(names_principals)
+            });
+        let (lemmas, jobs) = Default::default();
+        Scenario { model, lemmas, is_part_of_open, jobs }
+    }
+}
+
+impl Schedule<'_> {
+    /// The outcome if the work ended now. It lists in `asked` the jobs that could improve it.
+    fn review(&mut self, selected: &[Option<usize>], goals: &[usize], stop: Stop) -> Outcome {
+        self.asked.clear();
+        let mut numbers: Vec<_> =
+            self.scenarios.iter_mut().map(|scenario| std::mem::take(&mut scenario.jobs)).collect();
+        let (mut outcome, mut settled) = (Outcome::default(), 0);
+        for (scenario, Scenario { model, .. }) in self.scenarios.iter().enumerate() {
+            let environment = model.environment;
+            if !selected.contains(&environment) {
+                continue;
+            }
+            let (limit, jobs, asked) = (self.options.runs, &mut self.jobs, &mut self.asked);
+            let mut desk = Desk { scenarios: &self.scenarios, scenario, limit, jobs, numbers: &mut numbers, asked };
+            for &goal in goals {
+                let waiting = desk.asked.len();
+                let verdict = verdict::verdict(model, goal, limit, stop, &mut desk);
+                settled += usize::from(desk.asked.len() == waiting);
+                outcome.results.push(GoalResult { goal, environment, verdict });
+            }
+            desk.ask_for_lemmas();
+            for role in model.roles.roles.iter().filter(|_| model.spec.goals.is_empty()) {
+                let labels = role.steps.iter().filter(|step| step.is_final).map(|step| step.label).collect();
+                let assertion = Assertion::Holds { role: role.principal.clone(), variables: Vec::new() };
+                let goal = Located { role: role.name.clone(), labels, assertion, losses: Vec::new(), source: None };
+                let finishes = match Claim::never(model, &goal).filter(|claim| !claim.steps.is_empty()) {
+                    Some(claim) => verdict::reachable(desk.ask(claim, Some(&goal)), stop).map(|runs| runs.is_some()),
+                    None => Err(Reason::UndefinedSubprotocol),
+                };
+                outcome.finishing.push(Finishing { role: role.name.clone(), environment, finishes });
+            }
+        }
+        self.scenarios.iter_mut().zip(numbers).for_each(|(scenario, jobs)| scenario.jobs = jobs);
+        self.options.monitor.settled.store(settled, Ordering::Relaxed);
+        outcome
+    }
+}
