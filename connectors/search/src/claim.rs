@@ -40,6 +40,8 @@ pub enum ClaimKind {
     /// That a finished run of any of the `others` with the same `keys` has the same `variables`.
     Agree {
         others: Vec<usize>,
+        /// Compared like the `keys`, but only where both runs hold them.
+        roles: Vec<Name>,
         keys: Vec<Name>,
         variables: Vec<Name>,
     },
@@ -74,7 +76,8 @@ impl Claim {
             (Assertion::Alive { peer, .. }, _) => ClaimKind::Alive(peer.clone()),
             (Assertion::Agree { roles, variables, keys }, _) => ClaimKind::Agree {
                 others: roles.iter().skip(1).filter_map(|name| model.role_played_by(name)).collect(),
-                keys: roles.iter().chain(keys).cloned().collect(),
+                roles: roles.clone(),
+                keys: keys.clone(),
                 variables: variables.clone(),
             },
             (Assertion::Holds { variables, .. }, _) => ClaimKind::Holds(variables.clone()),

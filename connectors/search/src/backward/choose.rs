@@ -185,9 +185,7 @@ impl<'m> Search<'m, '_> {
         self.cases.extend(stays.then_some(Case::Plain));
         for (index, rule) in self.model.rewrites.iter().enumerate() {
             let applies = |store: &mut Store| {
-                store.unify(rule.left, application)
-                    && store.unify(rule.right, value)
-                    && store.may_solve(&|_| true)
+                store.unify(rule.left, application) && store.unify(rule.right, value) && store.may_solve(&|_| true)
             };
             let same_head = self.store.head(rule.left) == self.store.head(application);
             if same_head && !self.store.equal(value, application) && self.store.trial(applies) {

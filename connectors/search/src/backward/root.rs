@@ -164,10 +164,10 @@ impl<'m> Search<'m, '_> {
                 self.add_rivals(variables, count - 1)
             }
             ClaimKind::Unique(variables) => self.add_rivals(variables, 1),
-            ClaimKind::Agree { others, keys, variables } => others.iter().try_for_each(|&role| {
+            ClaimKind::Agree { others, roles, keys, variables } => others.iter().try_for_each(|&role| {
                 let steps = self.model.roles.roles[role].steps.iter().enumerate();
                 let finals: Vec<usize> = steps.filter(|(_, step)| step.is_final).map(|(index, _)| index).collect();
-                self.each_run(role, &finals, false, &|search, other| search.disagree(other, keys, variables))
+                self.each_run(role, &finals, false, &|search, other| search.disagree(other, roles, keys, variables))
             }),
         }
     }
@@ -194,11 +194,15 @@ impl<'m> Search<'m, '_> {
         })
     }
 
-    fn disagree(&mut self, other: usize, keys: &[Name], variables: &[Name]) -> Result<(), Stop> {
+    fn disagree(&mut self, other: usize, roles: &[Name], keys: &[Name], variables: &[Name]) -> Result<(), Stop> {
+        if keys.iter().any(|key| self.slot_of(0, key).is_none() || self.slot_of(other, key).is_none()) {
+            return Ok(());
+        }
         variables.iter().try_for_each(|name| {
             self.branch(|search| {
                 let values = search.slot_of(0, name).zip(search.slot_of(other, name));
                 values.is_some_and(|(a, b)| search.pattern.constrain(Constraint::Differ(a, b)))
+                    && search.share(other, roles)
                     && search.share(other, keys)
             })
         })

@@ -64,4 +64,3 @@ impl Jobs for Desk<'_, '_> {
         &self.jobs[number]
     }
 }
-

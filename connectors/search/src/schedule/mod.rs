@@ -75,8 +75,7 @@ pub fn verify(spec: &Spec, options: &Options) -> Result<Outcome, Error> {
     };
     let interpreter = Interpreter::new(spec, &roles);
     let (jobs, asked, clauses, spent, pool) = Default::default();
-    let mut schedule =
-        Schedule { options, deadline, interpreter, scenarios, jobs, asked, clauses, spent, pool };
+    let mut schedule = Schedule { options, deadline, interpreter, scenarios, jobs, asked, clauses, spent, pool };
     let mut stop = None;
     loop {
         let outcome = schedule.review(&selected, &goals, stop.unwrap_or(Stop::Time));

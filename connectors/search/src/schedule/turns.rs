@@ -56,7 +56,8 @@ impl Schedule<'_> {
 
     /// Applies `work` to each item, on several threads if there are several items and the user allows it.
     fn each<I: Send, T: Send>(&self, items: Vec<I>, work: impl Fn(I) -> T + Send + Sync) -> Vec<T> {
-        let start = || rayon::ThreadPoolBuilder::new().num_threads(self.options.jobs).stack_size(STACK_BYTES).build().ok();
+        let start =
+            || rayon::ThreadPoolBuilder::new().num_threads(self.options.jobs).stack_size(STACK_BYTES).build().ok();
         match (items.len() > 1 && self.options.jobs != 1).then(|| self.pool.get_or_init(start)) {
             Some(Some(pool)) => pool.install(|| items.into_par_iter().with_max_len(1).map(work).collect()),
             _ => items.into_iter().map(work).collect(),
@@ -73,7 +74,8 @@ impl Schedule<'_> {
         let wishes: Vec<(usize, Events)> = batch.iter().filter_map(wish).collect();
         let mut untried: Vec<&Events> = Vec::new();
         for (_, events) in &wishes {
-            let tried = self.clauses.get(events).is_some_and(|known| known.as_ref().err().is_none_or(|&had| had >= steps));
+            let tried =
+                self.clauses.get(events).is_some_and(|known| known.as_ref().err().is_none_or(|&had| had >= steps));
             if !tried && !untried.contains(&events) {
                 untried.push(events);
             }
