@@ -102,7 +102,7 @@ impl Job {
             }
             match pass.found {
                 Some(runs) => self.status = self.polish(tools, budget, runs, attack, pass.distinct),
-                None => self.record(pass, tools.model),
+                None => self.record(pass, steps - budget.steps(), tools.model),
             }
             // A regression makes each pass cheap, so the first turn would go on deepening long after the Horn clauses
             // could have closed it.
@@ -116,7 +116,7 @@ impl Job {
         }
     }
 
-    fn record(&mut self, pass: Pass, model: &Model) {
+    fn record(&mut self, pass: Pass, steps: u64, model: &Model) {
         let doubt = pass.doubt.or(pass.cut_short.then_some(Approximation::Rewriting)).map(|law| law.to_string());
         let doubt = model.uncovered.clone().or(doubt);
         if let Some(error) = pass.rejected {
@@ -135,7 +135,13 @@ impl Job {
                 self.status = Status::Stuck(doubt.is_none().then_some(Stop::Runs));
             }
             self.doubt = doubt;
-            self.bound = (self.bound + 1).max(if self.bound < 6 { 0 } else { self.bound * 3 / 2 }).min(self.limit);
+            // The fewer branches a pass has had for its runs, the further the next can go.
+            let more = match (self.bound, steps / self.bound as u64) {
+                (..6, _) => 1,
+                (runs, ..4) => 2 * runs,
+                (runs, _) => runs / 2,
+            };
+            self.bound = self.bound.saturating_add(more).min(self.limit);
         }
     }
 

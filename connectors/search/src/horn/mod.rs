@@ -28,6 +28,10 @@ use crate::model::Model;
 use crate::terms::{Store, Term};
 use clause::{Clause, Draft};
 
+/// What building and comparing clauses may cost for one step of the budget, to be on a par with the search.
+const CELLS_A_STEP: u64 = 16;
+const CELL_PAIRS_A_STEP: u64 = 1024;
+
 /// The runs that a set of clauses keeps track of.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Events {
@@ -77,7 +81,11 @@ impl Saturated {
         loop {
             queue.extend(saturation.drafted.drain(..).map(|clause| clause.moved(&saturation.scratch, &mut store)));
             saturation.scratch.clear();
-            if !saturation.budget.spend_many(1 + kept.len() as u64 / 32, store.bytes()) {
+            let size = queue.front().map_or(0, |new: &Clause| u64::from(new.block.end - new.block.start));
+            if !saturation
+                .budget
+                .spend_many(1 + (kept.len() as u64 + size / 8) * size / CELL_PAIRS_A_STEP, store.bytes())
+            {
                 return None;
             }
             let Some(new) = queue.pop_front() else { break };
@@ -133,7 +141,7 @@ impl Saturation<'_> {
         if !self.budget.is_spent() {
             store.trial(|store| draft.finish(self.model, store, &mut self.scratch, &mut self.drafted));
         }
-        self.budget.spend_many(1 + u64::from(self.scratch.top() - top) / 32, self.scratch.bytes());
+        self.budget.spend_many(1 + u64::from(self.scratch.top() - top) / CELLS_A_STEP, self.scratch.bytes());
     }
 }
 
