@@ -7,7 +7,7 @@ use cil::interpreter::{Interpreter, ReplayError};
 use cil::trace::{Attack, Trace};
 
 use crate::Stop;
-use crate::backward::{self, Distinct, Pass, Query};
+use crate::backward::{self, Distinct, Found, Pass, Query};
 use crate::budget::Budget;
 use crate::claim::{Claim, ClaimKind, Lemma};
 use crate::horn::Saturated;
@@ -86,8 +86,8 @@ impl Job {
     /// Works until the claim is settled or the budget is spent.
     pub fn work(&mut self, tools: &mut Tools, budget: &mut Budget) {
         while self.is_open() && !budget.is_spent() {
-            let (mut attack, steps) = (None, budget.steps());
-            let pass = self.pass(tools, budget, (self.bound, self.bound), Distinct::Nowhere, &mut attack);
+            let steps = budget.steps();
+            let mut pass = self.pass(tools, budget, (self.bound, self.bound), Distinct::Nowhere);
             if std::env::var_os("TRACE").is_some() {
                 eprintln!(
                     "{} {:?} turn {} bound {} horn {} steps {} {:?}",
@@ -97,11 +97,11 @@ impl Job {
                     self.bound,
                     self.clauses.is_some(),
                     steps - budget.steps(),
-                    (pass.found, pass.complete, pass.cut, pass.cut_short, pass.doubt)
+                    (pass.found.as_ref().map(|f| f.runs), pass.complete, pass.cut, pass.cut_short, pass.doubt)
                 );
             }
-            match pass.found {
-                Some(runs) => self.status = self.polish(tools, budget, runs, attack, pass.distinct),
+            match pass.found.take() {
+                Some(found) => self.status = self.polish(tools, budget, found),
                 None => self.record(pass, steps - budget.steps(), tools.model),
             }
             // A regression makes each pass cheap, so the first turn would go on deepening long after the Horn clauses
@@ -117,11 +117,8 @@ impl Job {
     }
 
     fn record(&mut self, pass: Pass, steps: u64, model: &Model) {
-        let doubt = pass.doubt.or(pass.cut_short.then_some(Approximation::Rewriting)).map(|law| law.to_string());
-        let doubt = model.uncovered.clone().or(doubt);
-        if let Some(error) = pass.rejected {
-            self.status = Status::Failed(error);
-        } else if !pass.complete {
+        let doubt = doubt(&pass, model);
+        if !pass.complete {
             // A pass with fewer runs may still settle something.
             if self.turns > 0 {
                 self.bound = (self.covered + self.bound).div_ceil(2);
@@ -145,35 +142,34 @@ impl Job {
         }
     }
 
-    /// Looks for a refutation with fewer runs, and then for one that keeps more principals apart.
-    fn polish(
-        &mut self,
-        tools: &mut Tools,
-        budget: &mut Budget,
-        mut runs: usize,
-        mut attack: Option<Attack>,
-        mut distinct: Distinct,
-    ) -> Status {
-        let needs_smallest = attack.is_some() || self.claim.kind == ClaimKind::Never && self.limit < usize::MAX;
-        if needs_smallest && runs > self.covered + 1 {
-            let bounds = (runs - 1, self.covered + 1);
-            let pass = budget.extra(POLISH_STEPS << (2 * self.turns), |budget| {
-                self.pass(tools, budget, bounds, Distinct::Nowhere, &mut attack)
-            });
-            (runs, distinct) = pass.found.map_or((runs, distinct), |runs| (runs, pass.distinct));
-            if pass.complete && pass.doubt.is_none() && !pass.cut_short && tools.model.uncovered.is_none() {
-                self.covered = runs - 1;
+    /// Looks for a refutation with fewer runs, then for one that keeps more principals apart, and replays the best.
+    fn polish(&mut self, tools: &mut Tools, budget: &mut Budget, mut best: Found) -> Status {
+        let Some(goal) = &self.goal else { return Status::Refuted(Refutation { runs: best.runs, attack: None }) };
+        let is_attack = self.claim.kind != ClaimKind::Never;
+        if best.runs > self.covered + 1 && (is_attack || self.limit < usize::MAX) {
+            let (steps, bounds) = (POLISH_STEPS << (2 * self.turns).min(16), (best.runs - 1, self.covered + 1));
+            let mut pass = budget.extra(steps, |budget| self.pass(tools, budget, bounds, Distinct::Nowhere));
+            best = pass.found.take().unwrap_or(best);
+            if pass.complete && doubt(&pass, tools.model).is_none() {
+                self.covered = best.runs - 1;
             }
         }
-        let better = [Distinct::Everywhere, Distinct::InEachRun].into_iter().filter(|&better| better > distinct);
-        for better in better.filter(|_| needs_smallest && self.claim.kind != ClaimKind::Never) {
-            let pass = budget.extra(POLISH_STEPS, |budget| self.pass(tools, budget, (runs, runs), better, &mut attack));
-            if let Some(found) = pass.found {
-                runs = found;
-                break;
-            }
+        let better = [Distinct::Everywhere, Distinct::InEachRun].into_iter();
+        let found = better.filter(|&better| is_attack && better > best.distinct).find_map(|better| {
+            budget.extra(POLISH_STEPS, |budget| self.pass(tools, budget, (best.runs, best.runs), better).found)
+        });
+        let Found { runs, trace, .. } = found.unwrap_or(best);
+        match self.replay(tools.interpreter, goal, trace) {
+            Ok(attack) => Status::Refuted(Refutation { runs, attack: attack.map(Arc::new) }),
+            Err(error) => Status::Failed(error),
         }
-        Status::Refuted(Refutation { runs, attack: attack.map(Arc::new) })
+    }
+
+    fn replay(&self, interpreter: &Interpreter, goal: &Located, trace: Trace) -> Result<Option<Attack>, ReplayError> {
+        match self.claim.kind {
+            ClaimKind::Never => interpreter.reaches(trace, goal).map(|()| None),
+            _ => interpreter.attack(trace, goal).map(Some),
+        }
     }
 
     fn pass(
@@ -182,17 +178,20 @@ impl Job {
         budget: &mut Budget,
         (bound, enough): (usize, usize),
         distinct: Distinct,
-        attack: &mut Option<Attack>,
     ) -> Pass {
         let Tools { model, interpreter, lemmas, .. } = *tools;
         let lemmas = if self.claim.losses.is_empty() { lemmas } else { &[] };
         let (clauses, turn) = (self.clauses.as_deref(), self.turns);
         let query = Query { model, claim: &self.claim, lemmas, clauses, bound, enough, distinct, turn };
-        let mut judge = |trace: Trace| match &self.goal {
-            None => Ok(()),
-            Some(goal) if self.claim.kind == ClaimKind::Never => interpreter.reaches(trace, goal),
-            Some(goal) => interpreter.attack(trace, goal).map(|replayed| *attack = Some(replayed)),
+        let judge = |trace: &Trace| {
+            self.goal.iter().try_for_each(|goal| self.replay(interpreter, goal, trace.clone()).map(drop))
         };
-        backward::search(query, tools.store, budget, &mut judge)
+        backward::search(query, tools.store, budget, &judge)
     }
+}
+
+/// The law, if any, for which a pass that found nothing shows nothing.
+fn doubt(pass: &Pass, model: &Model) -> Option<String> {
+    let approximation = pass.doubt.or(pass.cut_short.then_some(Approximation::Rewriting));
+    model.uncovered.clone().or(approximation.map(|law| law.to_string()))
 }

@@ -52,8 +52,8 @@ use pattern::Pattern;
 
 const REMEMBERED_REFUTATIONS: usize = 2;
 
-/// Decides whether a trace is what the search is for.
-pub type Judge<'j> = &'j mut dyn FnMut(Trace) -> Result<(), ReplayError>;
+/// Tries a trace that rests on a dropped constraint or an uncovered law, and so may not be an execution.
+pub type Judge<'j> = &'j dyn Fn(&Trace) -> Result<(), ReplayError>;
 
 /// What one pass of the search looks for.
 #[derive(Clone, Copy)]
@@ -74,10 +74,8 @@ pub struct Query<'m> {
 /// How a pass ended.
 #[derive(Debug, Default)]
 pub struct Pass {
-    /// The runs of the last trace that the judge accepted.
-    pub found: Option<usize>,
-    /// How far that trace keeps principals apart.
-    pub distinct: Distinct,
+    /// The smallest trace that it found.
+    pub found: Option<Found>,
     /// Did it cover all that it had to? If not, the budget ran out.
     pub complete: bool,
     /// Was a case left out for needing more runs?
@@ -86,8 +84,14 @@ pub struct Pass {
     pub cut_short: bool,
     /// Why a pattern that did not replay might still stand for an attack.
     pub doubt: Option<Approximation>,
-    /// A trace that should have replayed and did not.
-    pub rejected: Option<ReplayError>,
+}
+
+#[derive(Debug)]
+pub struct Found {
+    pub trace: Trace,
+    pub runs: usize,
+    /// How far it keeps principals apart.
+    pub distinct: Distinct,
 }
 
 struct Search<'m, 'j> {
@@ -119,7 +123,7 @@ pub fn search(query: Query, store: &mut Store, budget: &mut Budget, judge: Judge
     let mut search =
         Search { query, model, store, pattern, plan, oracle, cases, refuted, escapes, budget, judge, pass };
     let finished = search.roots().is_ok();
-    search.pass.complete = finished || search.pass.found.is_some_and(|runs| runs <= query.enough);
+    search.pass.complete = finished || search.pass.found.as_ref().is_some_and(|found| found.runs <= query.enough);
     search.store.undo(mark);
     search.pass
 }
@@ -183,7 +187,7 @@ impl<'m> Search<'m, '_> {
         Ok(())
     }
 
-    /// Hands a pattern with no goals left to the judge.
+    /// Takes a pattern with no goals left as a trace.
     fn finish(&mut self) -> Result<(), Stop> {
         if let Some(variable) = self.uncast_principal() {
             return self.model.principals.iter().try_for_each(|&head| {
@@ -198,18 +202,14 @@ impl<'m> Search<'m, '_> {
         }
         self.escapes += 1;
         let (trace, doubt) = self.witness();
-        match (self.judge)(trace) {
-            Ok(()) => {
-                let runs = self.pattern.size();
-                (self.pass.found, self.query.bound) = (Some(runs), runs - 1);
-                self.pass.distinct = self.distinctness();
-                return if runs <= self.query.enough { Err(Stop) } else { Ok(()) };
-            }
-            Err(_) if doubt.is_some() => self.pass.doubt = doubt,
-            Err(error) if error.is_undecided() || self.model.uncovered.is_some() => self.pass.cut_short = true,
-            Err(error) => self.pass.rejected = Some(error),
+        let is_sure = doubt.is_none() && self.model.uncovered.is_none();
+        if !is_sure && (self.judge)(&trace).is_err() {
+            self.pass.doubt = doubt.or(self.pass.doubt);
+            return Ok(());
         }
-        Ok(())
+        let runs = self.pattern.size();
+        (self.pass.found, self.query.bound) = (Some(Found { trace, runs, distinct: self.distinctness() }), runs - 1);
+        if runs <= self.query.enough { Err(Stop) } else { Ok(()) }
     }
 }
 

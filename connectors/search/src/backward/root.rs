@@ -10,9 +10,8 @@ use crate::model::Template;
 use crate::terms::{Head, Kind, Term};
 
 /// Where two different variables may not name one honest principal.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Distinct {
-    #[default]
     Nowhere,
     InEachRun,
     Everywhere,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Scenario;
 use crate::claim::{Claim, ClaimKind};
-use crate::job::{Job, Status};
+use crate::job::{Job, Refutation, Status};
 use crate::verdict::Jobs;
 
 pub struct Desk<'d, 'a> {
@@ -35,6 +35,18 @@ impl Desk<'_, '_> {
         number
     }
 
+    /// A job whose small attack gets to the steps of a claim that no run does, and so refutes that too.
+    fn attack_that_reaches(&self, never: &Claim) -> Option<usize> {
+        let few = self.limit.unwrap_or(usize::MAX).min(self.scenarios[self.scenario].model.roles.roles.len());
+        let reaches = |Job { scenario, claim, status, .. }: &Job| {
+            matches!(status, Status::Refuted(Refutation { runs, attack: Some(_) }) if *runs <= few)
+                && (*scenario, claim.role, &claim.steps, &claim.trusted)
+                    == (self.scenario, never.role, &never.steps, &never.trusted)
+                && claim.losses.is_empty()
+        };
+        (never.kind == ClaimKind::Never).then(|| self.jobs.iter().position(reaches))?
+    }
+
     /// Where a claim has outlasted its first turn, asks for the secrecy of each fresh value, for the sake of the lemmas.
     pub fn ask_for_lemmas(&mut self) {
         let is_hard = |job: &Job| job.scenario == self.scenario && job.claim.losses.is_empty() && job.turns > 0;
@@ -51,6 +63,9 @@ impl Desk<'_, '_> {
 
 impl Jobs for Desk<'_, '_> {
     fn ask(&mut self, claim: Claim, goal: Option<&Located>) -> &Job {
+        if let Some(attack) = self.attack_that_reaches(&claim) {
+            return &self.jobs[attack];
+        }
         let is_part_of_open = self.scenarios[self.scenario].is_part_of_open;
         let own = self.numbers[self.scenario].get(&claim).copied();
         if is_part_of_open && claim.kind != ClaimKind::Never && own.is_none_or(|own| self.jobs[own].is_open()) {
