@@ -196,10 +196,10 @@ iso9798_4_two_pass.capsl:
   - { goal: "INJECTIVE PRECEDES A: B | Rb, Text", role: B, expect: holds, evidence: [proverif] }
 
 iso9798_4_two_pass_mutual.capsl:
-  - { goal: "ALIVE A: B", role: B, expect: holds, evidence: [model-labelled] }
-  - { goal: "ALIVE B: A", role: A, expect: holds, evidence: [model-labelled] }
-  - { goal: "PRECEDES A: B | Ta", role: B, expect: attack, evidence: [model-labelled] }
-  - { goal: "PRECEDES B: A | Tb", role: A, expect: attack, evidence: [model-labelled] }
+  - { goal: "ALIVE A: B", role: B, expect: holds, evidence: [proverif-export] }
+  - { goal: "ALIVE B: A", role: A, expect: holds, evidence: [proverif-export] }
+  - { goal: "PRECEDES A: B | Ta", role: B, expect: attack, evidence: [proverif-export] }
+  - { goal: "PRECEDES B: A | Tb", role: A, expect: attack, evidence: [proverif-export] }
 
 kao_chow_1.capsl:
   - { goal: "SECRET Kab", role: A, expect: holds, evidence: [proverif] }

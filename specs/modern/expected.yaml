@@ -62,21 +62,21 @@ noise_xx.capsl:
   - { goal: "INJECTIVE PRECEDES R: I | P4 DESPITE EXPOSED I", role: I, expect: holds, evidence: [model-labelled] }
 
 ssh.capsl:
-  - { goal: "SECRET Data", role: C, expect: holds, evidence: [model-labelled] }
-  - { goal: "SECRET Data", role: S, expect: holds, evidence: [model-labelled] }
-  - { goal: "SECRET Data DESPITE LATER C, LATER S", role: C, expect: holds, evidence: [model-labelled] }
-  - { goal: "SECRET Data DESPITE LATER C, LATER S", role: S, expect: holds, evidence: [model-labelled] }
+  - { goal: "SECRET Data", role: C, expect: holds, evidence: [proverif-export] }
+  - { goal: "SECRET Data", role: S, expect: holds, evidence: [proverif-export] }
+  - { goal: "SECRET Data DESPITE LATER C, LATER S", role: C, expect: holds, evidence: [proverif-export] }
+  - { goal: "SECRET Data DESPITE LATER C, LATER S", role: S, expect: holds, evidence: [proverif-export] }
   - { goal: "INJECTIVE PRECEDES C: S | H", role: S, expect: holds, evidence: [model-labelled] }
   - { goal: "INJECTIVE PRECEDES S: C | H, Data", role: C, expect: holds, evidence: [model-labelled] }
 
 sts.capsl:
-  - { goal: "SECRET K", role: A, expect: holds, evidence: [model-labelled] }
-  - { goal: "SECRET K", role: B, expect: holds, evidence: [model-labelled] }
-  - { goal: "SECRET K DESPITE LATER A, LATER B", role: A, expect: holds, evidence: [model-labelled] }
-  - { goal: "SECRET K DESPITE LATER A, LATER B", role: B, expect: holds, evidence: [model-labelled] }
-  - { goal: "BELIEVES A: HOLDS B: K", role: A, expect: holds, evidence: [model-labelled] }
-  - { goal: "PRECEDES B: A | K", role: A, expect: attack, evidence: [model-labelled] }
-  - { goal: "INJECTIVE PRECEDES A: B | K", role: B, expect: holds, evidence: [model-labelled] }
+  - { goal: "SECRET K", role: A, expect: holds, evidence: [proverif-export] }
+  - { goal: "SECRET K", role: B, expect: holds, evidence: [proverif-export] }
+  - { goal: "SECRET K DESPITE LATER A, LATER B", role: A, expect: holds, evidence: [proverif-export] }
+  - { goal: "SECRET K DESPITE LATER A, LATER B", role: B, expect: holds, evidence: [proverif-export] }
+  - { goal: "BELIEVES A: HOLDS B: K", role: A, expect: holds, evidence: [proverif-export] }
+  - { goal: "PRECEDES B: A | K", role: A, expect: attack, evidence: [proverif-export] }
+  - { goal: "INJECTIVE PRECEDES A: B | K", role: B, expect: holds, evidence: [proverif-export] }
 
 tls13.capsl:
   - { goal: "SECRET Request", role: C, expect: holds, evidence: [model-labelled] }
