@@ -1,4 +1,19 @@
 //! CIL, the multiset-rewriting form of a security protocol.
+//!
+//! A [`Spec`] is one compiled protocol. A connector [`read`]s it from text, JSON or YAML, and most then walk its
+//! [`roles`].
+//!
+//! ```
+//! let file = include_str!("../tests/fixtures/seven-parts.cil");
+//! let specs = cil::read(file)?;
+//! let roles = cil::roles::Roles::new(&specs[0])?;
+//! let opening = &roles.played_by("A").unwrap().steps[1].sends[0];
+//! assert_eq!(opening.fields[0].to_string(), "ped(pk(B),cat(A,Na))");
+//!
+//! let json = cil::write(&specs, cil::Form::Json);
+//! assert_eq!(cil::read(&json)?, specs);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub mod algebra;
 mod assertion;
