@@ -24,7 +24,7 @@ fn run_transcripts(document: &str, folder: &Path) {
     env::set_current_dir(folder).unwrap();
     trycmd::TestCases::new()
         .register_bin("capslc", Path::new(CAPSLC))
-        .register_bins(["cat", "maude"].map(|program| (program, installed(program))).into_iter())
+        .register_bins(["cat", "maude"].map(|program| (program, installed(program))))
         // Maude looks for files where this variable says.
         .env("PWD", folder.to_str().unwrap())
         .case(repository().join(document))
