@@ -75,8 +75,8 @@ fn a_large_file_is_refused() {
 
 #[test]
 fn reading_stops_after_many_errors() {
-    assert_eq!(parse(&goal(&"? ;\n".repeat(MANY))).0.diagnostics.len(), MAX_ERRORS);
-    let headless = parse(&format!("TYPESPEC T; {} END;", "X: T; f(T): T;".repeat(MANY))).0;
+    assert_eq!(parse(&goal(&"? ;\n".repeat(1000))).0.diagnostics.len(), MAX_ERRORS);
+    let headless = parse(&format!("TYPESPEC T; {} END;", "X: T; f(T): T;".repeat(1000))).0;
     assert!(headless.diagnostics.len() == 1 && headless.modules[0].declarations.len() <= MAX_ERRORS);
     assert_eq!(parse(&"é".repeat(MANY)).0.diagnostics.len(), MAX_ERRORS);
 }

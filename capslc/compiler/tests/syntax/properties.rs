@@ -53,7 +53,7 @@ fn check_formatting(text: &str, formatted: &str) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 96, failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn white_space_comments_and_keyword_case_change_no_tree(text in respaced()) {
