@@ -172,6 +172,14 @@ fn names_that_the_spec_declares_are_not_reused() {
 }
 
 #[test]
+fn only_very_long_terms_are_abbreviated() {
+    let answer = verify("modern/tls13.capsl --runs 1");
+    answer.says("where H1 = sha({");
+    assert!(answer.stdout.lines().all(|line| line.chars().count() < 160), "{}", answer.stdout);
+    assert!(!verify("classic/otway_rees.capsl --runs 2").says("Attack 1").stdout.contains("  where "));
+}
+
+#[test]
 fn suggested_goals_compile() {
     for name in ["ap10", "ap20", "ap30", "ap40", "ap50"] {
         let source = spec(&format!("lecture/{name}.capsl"));

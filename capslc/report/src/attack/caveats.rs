@@ -16,20 +16,20 @@ pub fn caveats(cast: &Cast, violation: &Violation) -> Vec<String> {
 fn double_roles(cast: &Cast) -> Option<String> {
     let is_role = |variable: &Name| cast.protocol.roles.played_by(variable).is_some();
     let parts = |run: usize| cast.principals(run).filter(|(role, who)| is_role(role) && !cast.is_exposed(who));
-    let roles_in = |runs: &[usize], principal: &Term| {
-        let parts = runs.iter().flat_map(|&run| parts(run)).filter(|(_, who)| who == principal);
-        let mut roles = cast.protocol.names(distinct(parts.map(|(role, _)| role)));
-        roles.sort();
-        roles
+    // Each principal that has several roles in these runs, after those roles.
+    let doubles_in = |runs: &[usize]| {
+        let casting = distinct(runs.iter().flat_map(|&run| parts(run)).map(|(role, who)| (who, role)));
+        let doubles = grouped(casting).into_iter().filter(|(_, roles)| roles.len() > 1);
+        doubles.map(|(who, mut roles)| {
+            roles.sort();
+            (cast.protocol.names(roles), cast.show(who))
+        })
     };
-    let principals = distinct(cast.order.iter().flat_map(|&run| parts(run)).map(|(_, who)| who));
-    let doubles = principals.iter().map(|who| (roles_in(&cast.order, who), cast.show(who)));
-    let doubles = grouped(doubles.filter(|(roles, _)| roles.len() > 1)).into_iter();
+    let doubles = grouped(doubles_in(&cast.order)).into_iter();
     let doubles: Vec<String> = doubles
         .map(|(roles, who)| format!("{} {} {}", list(&who), agree(&who, "is", "are each"), list(&roles)))
         .collect();
-    let mut in_one_run = principals.iter().flat_map(|who| cast.order.iter().map(|&run| roles_in(&[run], who)));
-    let advice = in_one_run.find(|roles| roles.len() > 1).map_or(String::new(), |roles| {
+    let advice = cast.order.iter().find_map(|&run| doubles_in(&[run]).next()).map_or(String::new(), |(roles, _)| {
         format!(" If nobody runs the protocol with itself, assume NOT({} = {}).", roles[0], roles[1])
     });
     (!doubles.is_empty())

@@ -43,6 +43,7 @@ impl<'m, 'a> Method<'m, 'a> {
             return;
         }
         match &recipe.how {
+            _ if value.head == prelude::PK => {}
             How::Public => {}
             How::Made if self.cast.public_parameter(value).is_some() => {}
             How::Made => self.say("makes up ", value, ""),
@@ -127,6 +128,8 @@ fn is_permutation(one: &Term, other: &Term) -> bool {
 /// Is the value public, or a function of public values?
 pub fn is_public(recipe: &Recipe) -> bool {
     match &recipe.how {
+        // The attacker may have come by a public key in a roundabout way.
+        _ if recipe.value.head == prelude::PK => true,
         How::Applied { args, .. } => args.iter().all(is_public),
         how => *how == How::Public,
     }
