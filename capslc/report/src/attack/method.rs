@@ -121,8 +121,14 @@ pub fn is_cipher(term: &Term) -> bool {
     [prelude::PED, prelude::SE, prelude::SD].contains(&term.head.as_str())
 }
 
+/// Do the terms differ only in the order and grouping of one function's operands?
 fn is_permutation(one: &Term, other: &Term) -> bool {
-    one.head == other.head && one.args.iter().rev().eq(&other.args)
+    let [ours, theirs] = [one, other].map(|term| {
+        let mut operands = term.operands(&one.head);
+        operands.sort();
+        operands
+    });
+    ours == theirs
 }
 
 /// Is the value public, or a function of public values?
