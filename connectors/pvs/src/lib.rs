@@ -19,12 +19,22 @@ use cil::Spec;
 use cil::export::{Export, ExportError};
 use cil::roles::Roles;
 
+use model::{Model, Tags};
+use names::Names;
+
 /// One PVS theory for the open scenario of the protocol, with ProofLite scripts.
 pub fn export(spec: &Spec) -> Result<Export, ExportError> {
     let roles = Roles::new(spec)?;
-    let mut names = names::Names::new(text::vocabulary());
-    let model = model::Model::new(spec, &roles, &mut names)?;
-    Ok(text::theory(&model, &mut names))
+    let attempt = |tags| {
+        let mut names = Names::new(text::vocabulary());
+        Model::new(spec, &roles, tags, &mut names).map(|model| text::theory(&model, &mut names))
+    };
+    // More tags tell more values apart, but the invariant is longer and saturation may not end.
+    let mut best = attempt(Tags::Principals)?;
+    if best.open_secrets > 0 {
+        best = std::cmp::min_by_key(best, attempt(Tags::Values)?, |theory| theory.open_secrets);
+    }
+    Ok(best.export)
 }
 
 fn unsupported<T>(construct: impl Into<String>) -> Result<T, ExportError> {

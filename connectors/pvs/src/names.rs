@@ -47,7 +47,7 @@ impl Names {
 
     /// The spelling of a numbered copy of a variable, where a formula binds it.
     pub fn copy(&mut self, variable: &str) -> Name {
-        self.0.name(variable, |_| variable.replace('!', "")).into()
+        self.0.name(variable, |_| variable.replace('!', "__")).into()
     }
 
     /// A spelling that nothing else has.

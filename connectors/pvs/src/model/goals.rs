@@ -67,7 +67,7 @@ impl Translator<'_, '_> {
                 Loss::Later(name) => (&mut later, name),
                 Loss::Old(name) => (&mut old, name),
             };
-            let (signature, ty) = (&self.theory.signature, self.theory.type_of(&Term::name(name.clone())));
+            let (signature, ty) = (&self.theory.signature, self.type_of(name));
             if honest_servers && (signature.is_subtype(ty, SERVER) || signature.is_subtype(SERVER, ty)) {
                 return unsupported(format!("the loss of {name}, who may be a server with every client's key"));
             }

@@ -16,7 +16,7 @@ use cil::{Spec, Status};
 pub use condition::Condition;
 pub use goals::{Case, Claim, Goal};
 use messages::Messages;
-pub use runs::{RUN, Run, Transition};
+pub use runs::{RUN, Run, Tags, Transition};
 use translate::Translator;
 
 use crate::names::Names;
@@ -36,7 +36,7 @@ pub struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    pub fn new(spec: &'a Spec, roles: &'a Roles, names: &mut Names) -> Result<Model<'a>, ExportError> {
+    pub fn new(spec: &'a Spec, roles: &'a Roles, tags: Tags, names: &mut Names) -> Result<Model<'a>, ExportError> {
         if roles.roles.iter().map(|role| role.steps.len()).sum::<usize>() > MAX_STEPS {
             return unsupported(format!("roles with more than {MAX_STEPS} steps in all"));
         }
@@ -47,7 +47,7 @@ impl<'a> Model<'a> {
             names.symbol(&symbol.name);
         }
         let mut translator = Translator::new(spec, roles, theory, names);
-        let runs = roles.roles.iter().map(|role| translator.run(role)).collect::<Result<Vec<_>, _>>()?;
+        let runs = roles.roles.iter().map(|role| translator.run(role, tags)).collect::<Result<Vec<_>, _>>()?;
 
         let (mut goals, mut warnings) = (Vec::new(), Vec::new());
         for goal in &spec.goals {

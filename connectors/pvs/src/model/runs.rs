@@ -1,12 +1,12 @@
 //! The steps of a role as transitions between the states of a run.
 //!
-//! A state holds every variable that the run has bound. A value that a run makes is a constructor applied to the
-//! principals that the run knows of by then, and to the number of the run. The number makes it fresh. Nobody can take
-//! the principals out again, so they change no behaviour: they let an invariant say whom the value is meant for.
+//! A state holds every variable that the run has bound. A value that a run makes is a constructor applied to some
+//! *tags*, and to the number of the run. The number makes it fresh. The tags are values that the run has by then.
+//! Nobody can take them out again, so they change no behaviour: they let an invariant say whom the value is meant for.
 
 use cil::export::ExportError;
 use cil::limits::MAX_DEPTH;
-use cil::prelude::{PRINCIPAL, TAPE};
+use cil::prelude::{ATOM, PRINCIPAL, TAPE};
 use cil::roles::{Origin, Parameter, Role};
 use cil::{Message, Name, Property, Term};
 
@@ -18,6 +18,16 @@ use crate::unsupported;
 
 /// The variable for the number of a run.
 pub const RUN: &str = "r";
+
+/// What a new value is tagged with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tags {
+    /// The principals that its run knows of.
+    Principals,
+    /// Those, and the nonces and keys that its run has received. A guessable value gets none of the latter, or the
+    /// attacker could not guess it.
+    Values,
+}
 
 /// A role, with one transition for each of its steps.
 pub struct Run<'a> {
@@ -41,7 +51,7 @@ impl Run<'_> {
 }
 
 impl Translator<'_, '_> {
-    pub fn run<'r>(&mut self, role: &'r Role) -> Result<Run<'r>, ExportError> {
+    pub fn run<'r>(&mut self, role: &'r Role, tags: Tags) -> Result<Run<'r>, ExportError> {
         self.messages.declare(RUN.into(), Sort::Number);
         let mut transitions: Vec<Transition> = Vec::new();
         for (index, step) in role.steps.iter().enumerate() {
@@ -62,7 +72,8 @@ impl Translator<'_, '_> {
                 conditions.extend(self.parameter(parameter, &variables)?);
             }
             conditions.extend(step.learned.iter().map(|name| self.typed(name)));
-            conditions.extend(step.fresh.iter().map(|name| self.fresh(name, &variables)));
+            let received = if tags == Tags::Values { self.received(role, index) } else { Vec::new() };
+            conditions.extend(step.fresh.iter().map(|name| self.fresh(name, &variables, &received)));
             let assigned = step.assigned.iter().map(|(name, value)| (Term::name(name.clone()), value));
             for (variable, value) in assigned {
                 conditions.extend(self.conditions(&cil::Statement::Equal(variable, role.expand(index, value)))?);
@@ -92,7 +103,7 @@ impl Translator<'_, '_> {
         let name = &parameter.variable;
         Ok(match &parameter.origin {
             Origin::Principal | Origin::Partner => vec![self.typed(name)],
-            Origin::New => vec![self.fresh(name, held)],
+            Origin::New => vec![self.fresh(name, held, &[])],
             Origin::Public => vec![Condition::Known(self.variable(name)), self.typed(name)],
             Origin::LongTerm { family, holders } => {
                 if holders.len() != 2 {
@@ -109,7 +120,7 @@ impl Translator<'_, '_> {
 
     /// Says that the variable has its type, and lets the attacker make values of that type.
     fn typed(&mut self, name: &Name) -> Condition {
-        let (variable, ty) = (self.variable(name), Name::from(self.theory.type_of(&Term::name(name.clone()))));
+        let (variable, ty) = (self.variable(name), Name::from(self.type_of(name)));
         let signature = &self.theory.signature;
         if signature.is_principal(name) {
             return Condition::Kind(variable, ty);
@@ -125,14 +136,27 @@ impl Translator<'_, '_> {
         Condition::Typed(variable, ty)
     }
 
-    /// Says that the variable is a new value of a run that holds these variables.
-    fn fresh(&mut self, name: &Name, held: &[Term]) -> Condition {
+    /// The variables that the run has learned from messages up to this step, but for principals and opaque tickets.
+    fn received(&mut self, role: &Role, step: usize) -> Vec<Name> {
+        let mut names = Vec::new();
+        for step in role.path_to(step).into_iter().map(|step| &role.steps[step]) {
+            let variables = self.theory.variables(step.receive.iter().flat_map(|message| &message.fields));
+            names.extend(variables.into_iter().filter(|&name| step.learned.contains(name)));
+        }
+        let signature = &self.theory.signature;
+        names.retain(|name| !signature.is_principal(name) && !signature.is_subtype(ATOM, self.type_of(name)));
+        names.into_iter().map(|name| self.variable(name).head).collect()
+    }
+
+    /// Says that the variable is a new value of a run that holds these variables, and has received these.
+    fn fresh(&mut self, name: &Name, held: &[Term], received: &[Name]) -> Condition {
+        let is_secret = self.theory.signature.has(name, Property::Crypto);
         let mut variables: Vec<Name> = held.iter().map(|variable| variable.head.clone()).collect();
         variables.retain(|variable| self.messages.sort(variable) == Some(Sort::Agent));
+        variables.extend(received.iter().filter(|_| is_secret).cloned());
         variables.push(RUN.into());
         let value = applied(&self.names.fresh(&format!("new_{name}")), &variables);
-        let constructor = Constructor::new(value.clone(), self.theory.type_of(&Term::name(name.clone())));
-        let is_secret = self.theory.signature.has(name, Property::Crypto);
+        let constructor = Constructor::new(value.clone(), self.type_of(name));
         self.messages.add(if is_secret { constructor } else { constructor.public() });
         Condition::Equal(self.variable(name), value)
     }

@@ -57,6 +57,10 @@ impl<'a, 'n> Translator<'a, 'n> {
         self.messages.declare(self.names.symbol(name), sort)
     }
 
+    pub fn type_of(&self, variable: &Name) -> &'a str {
+        self.theory.type_of(&Term::name(variable.clone()))
+    }
+
     fn normal_message(&mut self, term: &Term) -> Result<Term, ExportError> {
         if self.theory.signature.is_principal(&term.head) {
             return Ok(agent(&self.principal(term)?));

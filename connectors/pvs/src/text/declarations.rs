@@ -20,7 +20,7 @@ impl Writer<'_> {
 
         let patterns: Vec<_> = messages.constructors.iter().map(|constructor| &constructor.pattern).collect();
         let comment = "Secrets(A) is the right to compute the private functions of A. The attacker's own values are own_T.\n\
-            The value new_N is made by run number r. Its agents are those that the run knew of, and cannot be read off.";
+            The value new_N is made by run number r. Its other arguments are tags, which nobody can read off.";
         self.datatype(comment, "msg", &patterns, "of");
         let mut lines = vec!["m, m1, m2: VAR msg".to_owned(), "hs, gs, ks: VAR set[msg]".to_owned()];
         for sort in [Sort::Agent, Sort::Message, Sort::Number] {

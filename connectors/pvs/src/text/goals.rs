@@ -33,7 +33,8 @@ impl Writer<'_> {
         }
     }
 
-    pub fn goal(&mut self, goal: &Goal, lemmas: Option<&Lemmas>) {
+    /// True if the goal has a proof.
+    pub fn goal(&mut self, goal: &Goal, lemmas: Option<&Lemmas>) -> bool {
         let mut losses: Vec<_> = goal.old.iter().map(|variable| format!("{}(r)", self.oops(variable))).collect();
         losses.extend(goal.later.iter().map(|agent| format!("Later(r, {agent})")));
         let script = lemmas.filter(|_| losses.is_empty()).and_then(|lemmas| {
@@ -44,7 +45,9 @@ impl Writer<'_> {
         let traces = union.map_or(TRACES.into(), |loss| format!("traces({loss})(evs)"));
         let cases: Vec<_> = goal.cases.iter().map(|case| format!("({})", self.case(goal, case))).collect();
         let formula = format!("{traces} IMPLIES\n      {}", cases.join("\n      AND "));
+        let is_proved = script.is_some();
         self.formula(&goal.title, &goal.name, "THEOREM", &formula, script);
+        is_proved
     }
 
     /// The script for one case of a secrecy goal: the secret is safe only if one of the trusted agents is bad.

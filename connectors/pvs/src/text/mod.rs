@@ -11,7 +11,7 @@ mod writer;
 use cil::export::Export;
 use cil::names::one_line;
 
-use crate::model::Model;
+use crate::model::{Claim, Model};
 use crate::names::Names;
 use crate::proof::Invariant;
 use writer::Writer;
@@ -36,7 +36,13 @@ pub fn vocabulary() -> impl Iterator<Item = &'static str> {
     code.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'))
 }
 
-pub fn theory(model: &Model, names: &mut Names) -> Export {
+pub struct Theory {
+    pub export: Export,
+    /// The number of secrecy goals that are conjectures.
+    pub open_secrets: usize,
+}
+
+pub fn theory(model: &Model, names: &mut Names) -> Theory {
     let invariant = Invariant::find(model).ok();
     let name = names.fresh(&format!("{}_protocol", model.spec.name));
     let mut writer = Writer::new(model, names);
@@ -63,8 +69,11 @@ pub fn theory(model: &Model, names: &mut Names) -> Export {
     writer.section("Regularity: long-term secrets stay with their owners");
     writer.regularity(lemmas.as_ref());
     writer.section("The goals");
+    let mut open_secrets = 0;
     for goal in &model.goals {
-        writer.goal(goal, lemmas.as_ref());
+        let is_proved = writer.goal(goal, lemmas.as_ref());
+        open_secrets += usize::from(!is_proved && matches!(goal.cases[0].claim, Claim::Secret(_)));
     }
-    Export { text: format!("{}\nEND {name}\n", writer.text), warnings: model.warnings.clone() }
+    let export = Export { text: format!("{}\nEND {name}\n", writer.text), warnings: model.warnings.clone() };
+    Theory { export, open_secrets }
 }
