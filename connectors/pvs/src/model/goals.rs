@@ -51,6 +51,13 @@ pub struct Agreement {
     pub variables: Vec<Term>,
 }
 
+impl Goal {
+    /// Is it about secrecy, on the traces in which nothing is lost along the way?
+    pub fn is_plain_secrecy(&self) -> bool {
+        self.later.is_empty() && self.old.is_empty() && matches!(self.cases[0].claim, Claim::Secret(_))
+    }
+}
+
 impl Translator<'_, '_> {
     pub fn goal(
         &mut self,

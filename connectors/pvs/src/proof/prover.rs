@@ -15,11 +15,15 @@ use crate::names::numbered;
 /// The most levels in a proof, and the most names in one of its terms.
 const MAX_DEPTH: usize = 100;
 const MAX_TERM: usize = 500;
+/// The most cases in the proof of one sequent, which keeps PVS's time on it to seconds.
+const MAX_CASES: usize = 400;
 
 #[derive(Clone, Debug)]
 pub enum Proof {
     /// Ground reasoning finishes it, given these instances of forms.
     Ground(Vec<Use>),
+    /// The form cannot be that of the message, because two constructors differ.
+    Clash,
     /// The equations imply these bindings.
     Substitute(Bindings, Box<Proof>),
     /// A function of two unordered agents has one of these values.
@@ -28,6 +32,19 @@ pub enum Proof {
     Invert(Term, Vec<(Vec<Name>, Proof)>),
     /// All the messages of one of these lists are safe, which PVS knows by rewriting.
     Split(Vec<(Vec<Term>, Proof)>),
+}
+
+impl Proof {
+    /// The number of goals that ground reasoning must close.
+    fn cases(&self) -> usize {
+        1 + match self {
+            Proof::Ground(_) | Proof::Clash => 0,
+            Proof::Substitute(_, rest) => rest.cases(),
+            Proof::Order(_, cases) => cases.iter().map(|(_, proof)| proof.cases()).sum(),
+            Proof::Invert(_, cases) => cases.iter().map(|(_, proof)| proof.cases()).sum(),
+            Proof::Split(cases) => cases.iter().map(|(_, proof)| proof.cases()).sum(),
+        }
+    }
 }
 
 /// The form at this position among those of a constructor, with the values of its variables.
@@ -96,7 +113,7 @@ impl<'a> Prover<'a> {
                 (best, sequent) = (proof, weaker);
             }
         }
-        Some(best)
+        (best.cases() <= MAX_CASES).then_some(best)
     }
 
     fn spend(&mut self, steps: usize) -> Result<(), Exhausted> {
@@ -241,7 +258,7 @@ impl<'a> Prover<'a> {
             if form.is_general {
                 case.assume(premises(form, fact).into_iter().map(Condition::Known));
             } else if round(self.messages, [(fact, &self.copy(form, &mut copies))]) == Round::Clash {
-                cases.push((Vec::new(), Proof::Ground(Vec::new())));
+                cases.push((Vec::new(), Proof::Clash));
                 continue;
             } else {
                 case.assume([Condition::Equal(fact.clone(), substitute(&form.head, &copies))]);

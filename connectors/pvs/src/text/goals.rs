@@ -37,7 +37,7 @@ impl Writer<'_> {
     pub fn goal(&mut self, goal: &Goal, lemmas: Option<&Lemmas>) -> bool {
         let mut losses: Vec<_> = goal.old.iter().map(|variable| format!("{}(r)", self.oops(variable))).collect();
         losses.extend(goal.later.iter().map(|agent| format!("Later(r, {agent})")));
-        let script = lemmas.filter(|_| losses.is_empty()).and_then(|lemmas| {
+        let script = lemmas.filter(|_| goal.is_plain_secrecy()).and_then(|lemmas| {
             let cases = goal.cases.iter().map(|case| self.secrecy(goal, case, lemmas));
             Some(about_traces(Script::split(1, cases.collect::<Option<_>>()?)))
         });

@@ -125,14 +125,15 @@ impl Writer<'_> {
         let (head, conditions) = self.parts(form);
         let formula = format!("\n      {}", implies(&conditions, &format!("safe({})", show(&head)), 6));
         let formula = self.quantified("FORALL", &variables, &formula);
-        let mut script: Vec<Script> = vec!["(skeep)".into(), "(expand \"safe\" 1)".into(), "(flatten)".into()];
+        let mut script: Vec<Script> = vec!["(expand \"safe\" 1)".into(), "(flatten)".into()];
         if !form.is_general && !variables.is_empty() {
             let values: Vec<_> = variables.into_iter().map(|variable| self.bound(&Term::name(variable))).collect();
             script.push(format!("(inst {} {})", earlier + 1, quoted(values)).into());
-            script.push(format!("(hide-all-but (- {}))", earlier + 1).into());
         }
         script.push(Script::ground());
-        self.formula("", name, "LEMMA", &formula, Some(Script::then(script)));
+        // The cut puts the conclusion ahead of any negative conditions.
+        let script = Script::cut(&format!("safe({})", show(&head)), "(prop)".into(), Script::then(script));
+        self.formula("", name, "LEMMA", &formula, Some(Script::then(["(skeep)".into(), script])));
     }
 
     fn sound(&mut self) {
@@ -188,6 +189,7 @@ impl Writer<'_> {
     /// Only the last step on each branch simplifies, so until then the goal is just what the proof takes it to be.
     fn script(&mut self, proof: &Proof, lemmas: &Lemmas) -> Script {
         match proof {
+            Proof::Clash => "(then (skosimp -1) (assert -1))".into(),
             Proof::Ground(uses) if uses.is_empty() => Script::ground(),
             Proof::Ground(uses) => {
                 let instance = |Use { constructor, position, values }: &Use| {
@@ -197,13 +199,15 @@ impl Writer<'_> {
                     )
                 };
                 let distinct = uses.iter().enumerate().filter(|&(i, used)| !uses[..i].contains(used));
-                Script::then(distinct.map(|(_, used)| instance(used)).chain([Script::ground()]))
+                // Simplifying first discharges most premises of the instances, on which `smash` would split.
+                let finish = ["(assert) (flatten) (assert)".into(), Script::ground()];
+                Script::then(distinct.map(|(_, used)| instance(used)).chain(finish))
             }
             Proof::Substitute(bindings, rest) => {
                 let equations: Vec<_> =
                     bindings.iter().map(|(name, value)| format!("{name} = {}", show(value))).collect();
                 let positions: Vec<_> = (1..=bindings.len()).map(|position| format!("-{position}")).collect();
-                let replace = format!("(replace* {})", positions.join(" "));
+                let replace = format!("(replace* {0}) (delete {0})", positions.join(" "));
                 let rest = Script::then(["(flatten)".into(), replace.into(), self.script(rest, lemmas)]);
                 Script::cut(&all(&equations, 0), rest, Script::ground())
             }
@@ -221,7 +225,7 @@ impl Writer<'_> {
                         let skolem = format!("(skolem -1 ({}))", quoted(copies));
                         Script::then([skolem.into(), "(flatten)".into(), self.script(rest, lemmas)])
                     }
-                    Proof::Ground(uses) if uses.is_empty() => "(then (skosimp -1) (smash))".into(),
+                    Proof::Clash => self.script(rest, lemmas),
                     _ => Script::then(["(flatten)".into(), self.script(rest, lemmas)]),
                 });
                 let rest = Script::then(["(expand \"safe\" -1)".into(), Script::split(-1, cases.collect())]);

@@ -11,7 +11,7 @@ mod writer;
 use cil::export::Export;
 use cil::names::one_line;
 
-use crate::model::{Claim, Model};
+use crate::model::Model;
 use crate::names::Names;
 use crate::proof::Invariant;
 use writer::Writer;
@@ -38,7 +38,7 @@ pub fn vocabulary() -> impl Iterator<Item = &'static str> {
 
 pub struct Theory {
     pub export: Export,
-    /// The number of secrecy goals that are conjectures.
+    /// The number of conjectures that a finer invariant might prove.
     pub open_secrets: usize,
 }
 
@@ -72,7 +72,7 @@ pub fn theory(model: &Model, names: &mut Names) -> Theory {
     let mut open_secrets = 0;
     for goal in &model.goals {
         let is_proved = writer.goal(goal, lemmas.as_ref());
-        open_secrets += usize::from(!is_proved && matches!(goal.cases[0].claim, Claim::Secret(_)));
+        open_secrets += usize::from(!is_proved && goal.is_plain_secrecy());
     }
     let export = Export { text: format!("{}\nEND {name}\n", writer.text), warnings: model.warnings.clone() };
     Theory { export, open_secrets }

@@ -33,6 +33,9 @@ impl Writer<'_> {
         let agents = model.messages.variables_of(&Term::apply("", execution.steps.iter().map(state)));
         let (mut traces, mut definitions, mut names) = (vec!["null[event]".to_owned()], Vec::new(), Vec::new());
         let (mut steps, mut cases, mut chain) = (Vec::new(), Vec::new(), Vec::new());
+        // Once `step` is flattened, the premises that two agents differ come right after its rules.
+        let distinct = execution.premises.iter().filter(|premise| premise.unequal().is_some());
+        let negated: String = (self.transitions().count() + 2..).zip(distinct).map(|(n, _)| format!(" {n}")).collect();
         for &(run, step) in &execution.steps {
             let (rule, past) = (&model.runs[run].transitions[step], traces[traces.len() - 1].clone());
             let value = |term: &Term| execution.value(model, run, term);
@@ -41,10 +44,14 @@ impl Writer<'_> {
             definitions.push(format!("{evs}: trace = {}", rule.extend(&past, value)));
             steps.push(format!("step({past}, {evs})"));
             let values = rule.variables().into_iter().map(|variable| show(&value(&Term::name(variable))));
+            // In `step`, the rules come after Fake.
+            let position = 2 + self.transitions().take_while(|(other, _)| other.name != rule.name).count();
             cases.push(Script::then([
-                format!("(expand* \"step\" \"{}\")", rule.name).into(),
+                "(expand \"step\")".into(),
                 "(flatten)".into(),
-                format!("(inst + {})", quoted(values)).into(),
+                format!("(hide-all-but (- {position}{negated}))").into(),
+                format!("(expand \"{}\")", rule.name).into(),
+                format!("(inst 1 {})", quoted(values)).into(),
                 Script::ground(),
             ]));
             chain
@@ -59,12 +66,14 @@ impl Writer<'_> {
         let formula = implies(&premises, &format!("EXISTS evs: {}", all(&outcome, 6)), 4);
         let rewrites = ["state", "spies", "knows_public", "builds"].into_iter().chain(names.iter().map(|n| n.as_str()));
         let chain = chain.into_iter().map(Script::from);
-        let finish = chain.chain([Script::instance("traces_null", &["no_loss".into()]), Script::ground()]);
+        let finish = chain.chain([Script::instance("traces_null", &["no_loss".into()]), "(prop)".into()]);
+        let mut parts = vec![Script::cut(&all(&steps, 0), Script::then(finish), Script::split(1, cases))];
+        parts.resize(outcome.len(), Script::ground());
         let script = Script::then([
             "(skeep)".into(),
             format!("(inst + {})", quoted(traces.last())).into(),
             format!("(auto-rewrite {})", quoted(rewrites)).into(),
-            Script::cut(&all(&steps, 0), Script::then(finish), Script::split(1, cases)),
+            Script::Spread("(split +)".into(), parts),
         ]);
         let name = self.names.fresh("possibility");
         self.formula("", &name, "THEOREM", &formula, Some(script));

@@ -169,23 +169,25 @@ impl<'a> Writer<'a> {
         })
     }
 
-    /// The types of the constructors of messages.
-    pub fn types(&self) -> Vec<&'a Name> {
-        let mut types: Vec<_> = self.model.messages.constructors.iter().map(|constructor| &constructor.ty).collect();
+    /// The types of the constructors of messages, and of the principals.
+    pub fn types(&self) -> Vec<Name> {
+        let of_messages = self.model.messages.constructors.iter().map(|constructor| &constructor.ty);
+        let mut types: Vec<_> = of_messages.chain(&self.kinds).cloned().collect();
         types.sort();
         types.dedup();
         types
     }
 
+    /// A type with subtypes is given by what it is not: the prover would split on every disjunction that it is told.
     fn has_type(&mut self, message: &Term, ty: &str) -> Option<String> {
-        let signature = &self.model.messages.signature;
-        let (inside, outside): (Vec<_>, Vec<_>) = self.types().into_iter().partition(|&t| signature.is_subtype(t, ty));
+        let (types, signature) = (self.types(), &self.model.messages.signature);
+        let (inside, outside): (Vec<_>, Vec<_>) = types.iter().partition(|&t| signature.is_subtype(t, ty));
         let subject = format!("type_of({})", show(message));
-        match outside[..] {
-            [] => None,
-            [only] => Some(format!("{subject} /= {}", self.names.symbol(only))),
-            _ => Some(self.one_of(&subject, &inside)),
+        if inside.len() <= 1 {
+            return Some(self.one_of(&subject, &inside));
         }
+        let others: Vec<_> = outside.iter().map(|other| format!("{subject} /= {}", self.names.symbol(other))).collect();
+        (!others.is_empty()).then(|| others.join(" AND "))
     }
 
     /// With one type of principals, or where the type is above all others, every agent has it.
