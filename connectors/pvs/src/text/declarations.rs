@@ -16,7 +16,8 @@ impl Writer<'_> {
         self.agents();
 
         let patterns: Vec<_> = messages.constructors.iter().map(|constructor| &constructor.pattern).collect();
-        let comment = "Secrets(A) is the right to compute the private functions of A. The attacker's own values are own_T.\n\
+        let comment = "Secrets(A) is the right to compute the private functions of A. \
+            The attacker's own values are own_T.\n\
             The value new_N is made by run number r. Its other arguments are tags, which nobody can read off.";
         self.datatype(comment, "msg", &patterns, "of");
         let mut lines = vec!["m, m1, m2: VAR msg".to_owned(), "hs, gs, ks: VAR set[msg]".to_owned()];

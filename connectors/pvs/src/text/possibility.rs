@@ -33,9 +33,10 @@ impl Writer<'_> {
         let agents = model.messages.variables_of(&Term::apply("", execution.steps.iter().map(state)));
         let (mut traces, mut definitions, mut names) = (vec!["null[event]".to_owned()], Vec::new(), Vec::new());
         let (mut steps, mut cases, mut chain) = (Vec::new(), Vec::new(), Vec::new());
-        // Once `step` is flattened, the premises that two agents differ come right after its rules.
-        let distinct = execution.premises.iter().filter(|premise| premise.unequal().is_some());
-        let negated: String = (self.transitions().count() + 2..).zip(distinct).map(|(n, _)| format!(" {n}")).collect();
+        // Once `step` is flattened, its rules are followed by the goal and by the premises that two agents differ.
+        let distinct = execution.premises.iter().filter(|premise| premise.unequal().is_some()).count();
+        let goal = self.transitions().count() + 2;
+        let negated: String = (goal..=goal + distinct).filter(|_| distinct > 0).map(|n| format!(" {n}")).collect();
         for &(run, step) in &execution.steps {
             let (rule, past) = (&model.runs[run].transitions[step], traces[traces.len() - 1].clone());
             let value = |term: &Term| execution.value(model, run, term);
