@@ -37,8 +37,7 @@ impl Writer<'_> {
                 }
                 Obligation::Opens(constructor, opening) => {
                     let name = self.names.fresh(&format!("{}_opens", constructor.pattern.head));
-                    let premises =
-                        self.known(&[&[constructor.pattern.clone()], &opening.keys[..]].concat(), Place::Invariant);
+                    let premises = self.conditions(&obligation.sequent(model).conditions, Place::Invariant);
                     let formula = implies(&premises, &format!("safe({})", opening.part), 4);
                     self.formula("", &name, "LEMMA", &formula, Some(Script::then(["(skeep)".into(), proof])));
                     opens.push(name);
@@ -88,11 +87,10 @@ impl Writer<'_> {
 
         let mut lemmas = Lemmas { invariant, forms: FxHashMap::default() };
         for (pattern, _) in cases.iter().filter(|(pattern, _)| !invariant.is_plain(&pattern.head)) {
-            let mut earlier = 0;
-            for (form, number) in invariant.forms(&pattern.head).iter().zip(1..) {
-                let name = self.names.fresh(&format!("safe_{}_{number}", pattern.head));
+            for (earlier, form) in invariant.forms(&pattern.head).iter().enumerate() {
+                let name = self.names.fresh(&format!("safe_{}_{}", pattern.head, earlier + 1));
                 self.introduction(&name, form, earlier);
-                earlier += 1;
+
                 lemmas.forms.entry(pattern.head.clone()).or_default().push(name);
             }
         }
