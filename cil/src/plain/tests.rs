@@ -22,7 +22,7 @@ fn echo(received: &str, sent: &str) -> Spec {
 fn tickets_and_clear_cats_are_left_to_the_network() {
     let spec = echo("cat(N,T),F", "T,sha(F)");
     let plain = Plain::new(&spec, "a tool").unwrap();
-    let step = plain.roles()[0].steps[1];
+    let step = &plain.roles()[0].steps[1];
     assert_eq!(step.receive.as_ref().unwrap().fields, terms("N,F"));
     assert_eq!(step.sends[0].fields, terms("sha(F)"));
 }
