@@ -1,0 +1,162 @@
+//! What the search promises beyond the verdicts of the library: bounds, smallest attacks, and laws that it names.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use cil::trace::{Attack, ValueKind};
+use cil_search::{Options, Reason, Scenarios, Stop, Verdict};
+
+fn verdicts(source: &str, options: Options) -> Vec<Verdict> {
+    let compiled = capslc_compiler::compile_text(source);
+    assert!(!compiled.has_errors(), "{}", compiled.render_diagnostics());
+    let options = Options { timeout: Duration::from_secs(120), ..options };
+    let outcome = cil_search::verify(&compiled.specs[0], &options).unwrap();
+    outcome.results.into_iter().map(|result| result.verdict).collect()
+}
+
+/// Each verdict in a few words.
+fn summary(source: &str, options: Options) -> Vec<String> {
+    let describe = |verdict| match verdict {
+        Verdict::Attack { attack, smallest: true } => format!("attack of {}", attack.execution.trace.runs.len()),
+        Verdict::Attack { .. } => "attack".to_owned(),
+        Verdict::Proved => "proved".to_owned(),
+        Verdict::Bounded { runs, stop } => format!("bounded {runs} {stop:?}"),
+        Verdict::Unreachable { uncast } => if uncast { "uncast" } else { "unreachable" }.to_owned(),
+        Verdict::Unknown(Reason::Law(law)) => format!("unknown: {law}"),
+        Verdict::Unknown(reason) => format!("unknown: {reason:?}"),
+    };
+    verdicts(source, options).into_iter().map(describe).collect()
+}
+
+fn library(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/../specs/{name}.capsl", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn at_most(runs: usize) -> Options {
+    Options { runs: Some(runs), ..Options::default() }
+}
+
+/// A nonce under a shared key, with a typespec before it.
+fn sealed(typespec: &str, message: &str) -> String {
+    format!(
+        "TYPESPEC Laws; {typespec} END;
+         PROTOCOL Sealed; IMPORTS Laws; VARIABLES A, B: Principal; N: Nonce, CRYPTO; T: Atom;
+         FUNCTIONS k(Principal, Principal): Skey, SHARED; ASSUMPTIONS HOLDS A: B;
+         MESSAGES A -> B: A, {message}; GOALS BELIEVES A: SECRET N; END;"
+    )
+}
+
+#[test]
+fn an_attack_that_needs_four_runs_is_missed_with_three_and_found_with_four() {
+    let source = library("classic/ffgg3");
+    assert_eq!(summary(&source, at_most(3))[0], format!("bounded 3 {:?}", Stop::Runs));
+    assert_eq!(summary(&source, at_most(4))[0], "attack of 4");
+    assert_eq!(summary(&source, Options::default())[0], "attack of 4");
+}
+
+#[test]
+fn a_proof_that_fits_the_bound_is_a_proof() {
+    assert!(summary(&library("classic/nsl"), at_most(6)).iter().all(|verdict| verdict == "proved"));
+}
+
+#[test]
+fn a_bound_too_small_to_reach_the_goal_gives_no_pass() {
+    let source = library("classic/wide_mouthed_frog");
+    assert_eq!(summary(&source, at_most(1))[2], format!("unknown: {:?}", Reason::Stopped(Stop::Runs)));
+}
+
+#[test]
+fn a_replay_takes_two_runs_and_one_partner() {
+    assert_eq!(summary(&library("features/ladder_precedes"), Options::default()), ["proved", "proved", "attack of 3"]);
+}
+
+#[test]
+fn a_challenge_that_the_goal_does_not_name_still_makes_it_injective() {
+    let source = "PROTOCOL Tied; VARIABLES A, B: PKUser; N: Nonce; H: Skey; ASSUMPTIONS HOLDS B: A;
+        MESSAGES B -> A: B, sha(N)%H; A -> B: {B, H%sha(N)}sk(A); GOALS INJECTIVE PRECEDES A: B; END;";
+    assert_eq!(summary(source, Options::default()), ["proved"]);
+}
+
+#[test]
+fn two_partners_for_two_runs_do_not_prove_injectivity() {
+    // Each run of B wants two different signatures, so it takes three runs of B to outnumber the runs of A.
+    let source = "PROTOCOL Twice; VARIABLES A, B: PKUser; N, M: Nonce; ASSUMPTIONS HOLDS A: B;
+        MESSAGES A -> B: A, {B, N}sk(A), {B, N%M}sk(A); NOT(N = M); GOALS INJECTIVE PRECEDES A: B; END;";
+    assert_eq!(summary(source, Options::default()), ["attack of 5"]);
+}
+
+#[test]
+fn an_attack_keeps_principals_apart_where_it_can() {
+    let honest = |attack: &Attack| {
+        let values = attack.execution.trace.values.iter();
+        values.filter(|value| value.kind == ValueKind::Principal { exposed: false }).count()
+    };
+    for (name, goal, principals) in [("classic/nspk", 1, 2), ("features/reflection_self", 1, 1)] {
+        let Verdict::Attack { attack, .. } = &verdicts(&library(name), Options::default())[goal] else { panic!("{name}") };
+        assert_eq!(honest(attack), principals, "{name}");
+    }
+}
+
+#[test]
+fn an_uncovered_law_is_named_and_hides_no_attack() {
+    let laws = [
+        "FUNCTIONS f(Atom, Atom): Atom, ASSOC;",
+        "FUNCTIONS f(Atom, Atom): Atom; VARIABLES X, Y, Z: Atom; AXIOMS f(f(X, Y), Z) = f(f(X, Z), Y);",
+        "FUNCTIONS f(Atom, Atom): Atom; VARIABLES X, Y: Atom; AXIOMS IF X = Y THEN f(X, Y) = X ENDIF;",
+    ];
+    for law in laws {
+        let safe = summary(&sealed(law, "{f(N, A)%T}k(A, B)"), Options::default());
+        assert!(safe[0].starts_with("unknown: the ") && safe[0].contains('f'), "{law}: {safe:?}");
+        assert!(summary(&sealed(law, "N, f(N, A)"), Options::default())[0].starts_with("attack"), "{law}");
+    }
+}
+
+#[test]
+fn a_blind_signature_can_be_unblinded() {
+    let source = "TYPESPEC Blind; FUNCTIONS blind(Atom, Skey): Atom; sign(Pkey, Atom): Atom; unblind(Atom, Skey): Atom;
+        VARIABLES X: Atom; R: Skey; K: Pkey; AXIOMS unblind(sign(K, blind(X, R)), R) = sign(K, X); END;
+        PROTOCOL Voucher; IMPORTS Blind; VARIABLES A, B: PKUser; Coin: Atom; R: Skey, FRESH; N, M: Nonce, CRYPTO; T: Atom;
+        ASSUMPTIONS HOLDS B: A;
+        MESSAGES B -> A: B, sign(sk(B), blind(N, R))%T, R, {M}sign(sk(B), N)%Coin; GOALS BELIEVES B: SECRET M; END;";
+    assert_eq!(summary(source, Options::default()), ["attack of 1"]);
+}
+
+#[test]
+fn three_exponents_commute() {
+    let source = |leaked: &str| {
+        format!(
+            "PROTOCOL Three; VARIABLES A, B: Principal; X, Y, Z: Skey, FRESH; M: Nonce, CRYPTO; S, T, U: Atom;
+             CONSTANTS G: Atom; ASSUMPTIONS HOLDS A: B;
+             MESSAGES A -> B: (G^Z^X)%S, ({leaked})%T, {{M}}(G^X^Y^Z)%U; GOALS SECRET M; END;"
+        )
+    };
+    assert_eq!(summary(&source("Y"), Options::default()), ["attack of 1"]);
+    assert_eq!(summary(&source("G^Y^Z"), Options::default()), ["proved"]);
+}
+
+#[test]
+fn six_exchanges_each_reveal_one_share() {
+    let mut source = library("features/xor_two_shares_distinct");
+    source += "ENVIRONMENT Six; IMPORTS XorTwoSharesDistinct; CONSTANTS Alice, Bob: Principal; Mallory: Principal, EXPOSED;";
+    (0..6).for_each(|i| write!(source, "AGENT A{i} HOLDS A = Alice; B = Bob; AGENT B{i} HOLDS B = Bob;").unwrap());
+    // A term that is of no use keeps the proof for the open scenario from serving for the environment.
+    source += "EXPOSED sha(Alice); END;";
+    let options = Options { scenarios: Scenarios::Environment("Six".into()), ..Options::default() };
+    assert_eq!(summary(&source, options), ["proved", "proved"]);
+}
+
+#[test]
+fn an_environment_without_an_honest_cast_says_so() {
+    let source = library("classic/nsl")
+        + "ENVIRONMENT Alone; IMPORTS NSL; CONSTANTS Alice, Bob: PKUser; Mallory: PKUser, EXPOSED;
+           AGENT A1 HOLDS A = Alice; B = Mallory; AGENT B1 HOLDS B = Bob; END;";
+    let options = Options { scenarios: Scenarios::Environment("Alone".into()), ..Options::default() };
+    assert_eq!(summary(&source, options)[..2], ["uncast", "unreachable"]);
+}
+
+#[test]
+fn the_memory_limit_ends_a_search() {
+    let options = Options { memory: 0, ..Options::default() };
+    let expected = format!("unknown: {:?}", Reason::Stopped(Stop::Memory));
+    assert!(summary(&library("classic/nsl"), options).iter().all(|verdict| *verdict == expected));
+}
