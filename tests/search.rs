@@ -92,7 +92,9 @@ fn an_attack_keeps_principals_apart_where_it_can() {
         values.filter(|value| value.kind == ValueKind::Principal { exposed: false }).count()
     };
     for (name, goal, principals) in [("classic/nspk", 1, 2), ("features/reflection_self", 1, 1)] {
-        let Verdict::Attack { attack, .. } = &verdicts(&library(name), Options::default())[goal] else { panic!("{name}") };
+        let Verdict::Attack { attack, .. } = &verdicts(&library(name), Options::default())[goal] else {
+            panic!("{name}")
+        };
         assert_eq!(honest(attack), principals, "{name}");
     }
 }
@@ -109,6 +111,15 @@ fn an_uncovered_law_is_named_and_hides_no_attack() {
         assert!(safe[0].starts_with("unknown: the ") && safe[0].contains('f'), "{law}: {safe:?}");
         assert!(summary(&sealed(law, "N, f(N, A)"), Options::default())[0].starts_with("attack"), "{law}");
     }
+}
+
+#[test]
+fn an_axiom_that_was_added_to_the_cil_by_hand_is_checked_too() {
+    let law = "FUNCTIONS f(Atom, Atom): Atom; VARIABLES X, Y: Atom; AXIOMS IF X = Y THEN f(X, Y) = X ENDIF;";
+    let mut spec = capslc_compiler::compile_text(&sealed(law, "{f(N, A)%T}k(A, B)")).specs.remove(0);
+    spec.axioms.iter_mut().for_each(|axiom| axiom.source = None);
+    let outcome = cil_search::verify(&spec, &Options::default()).unwrap();
+    assert!(matches!(outcome.results[0].verdict, Verdict::Unknown(Reason::Law(_))));
 }
 
 #[test]
@@ -137,7 +148,8 @@ fn three_exponents_commute() {
 #[test]
 fn six_exchanges_each_reveal_one_share() {
     let mut source = library("features/xor_two_shares_distinct");
-    source += "ENVIRONMENT Six; IMPORTS XorTwoSharesDistinct; CONSTANTS Alice, Bob: Principal; Mallory: Principal, EXPOSED;";
+    source +=
+        "ENVIRONMENT Six; IMPORTS XorTwoSharesDistinct; CONSTANTS Alice, Bob: Principal; Mallory: Principal, EXPOSED;";
     (0..6).for_each(|i| write!(source, "AGENT A{i} HOLDS A = Alice; B = Bob; AGENT B{i} HOLDS B = Bob;").unwrap());
     // A term that is of no use keeps the proof for the open scenario from serving for the environment.
     source += "EXPOSED sha(Alice); END;";

@@ -6,16 +6,23 @@ use crate::{Name, Property, Status, Symbol, prelude};
 
 #[derive(Clone, Debug)]
 pub struct Signature<'a> {
-    by_name: FxHashMap<&'a str, &'a Symbol>,
+    symbols: &'a [Symbol],
+    by_name: FxHashMap<&'a str, usize>,
+    /// For each type, the index of its supertype.
+    parents: Vec<Option<usize>>,
 }
 
 impl<'a> Signature<'a> {
     pub fn new(symbols: &'a [Symbol]) -> Self {
-        Signature { by_name: symbols.iter().map(|symbol| (symbol.name.as_str(), symbol)).collect() }
+        let by_name: FxHashMap<&str, usize> = symbols.iter().map(|symbol| symbol.name.as_str()).zip(0..).collect();
+        let parent = |symbol: &Symbol| {
+            (symbol.status == Status::Type && symbol.ty != symbol.name).then(|| by_name.get(&*symbol.ty).copied())?
+        };
+        Signature { symbols, parents: symbols.iter().map(parent).collect(), by_name }
     }
 
     pub fn get(&self, name: &str) -> Option<&'a Symbol> {
-        self.by_name.get(name).copied()
+        self.by_name.get(name).map(|&index| &self.symbols[index])
     }
 
     pub fn is_variable(&self, name: &str) -> bool {
@@ -28,8 +35,8 @@ impl<'a> Signature<'a> {
 
     /// The type and its supertypes, nearest first.
     pub fn supertypes(&self, ty: &str) -> impl Iterator<Item = &'a Name> {
-        let parent = |ty: &&Symbol| self.get(&ty.ty).filter(|parent| parent.name != ty.name);
-        std::iter::successors(self.get(ty), parent).take(self.by_name.len()).map(|ty| &ty.name)
+        let chain = std::iter::successors(self.by_name.get(ty).copied(), |&ty| self.parents[ty]);
+        chain.take(self.symbols.len()).map(|ty| &self.symbols[ty].name)
     }
 
     pub fn is_subtype(&self, ty: &str, of: &str) -> bool {

@@ -12,6 +12,8 @@ pub struct Options {
     /// Look at no more runs than this in the open scenario.
     pub runs: Option<usize>,
     pub untyped: bool,
+    /// The spec comes straight from the compiler, so an axiom without a source is the prelude's and needs no check.
+    pub compiled: bool,
     pub scenarios: Scenarios,
     /// Check only the goal on this line.
     pub line: Option<u32>,
@@ -29,6 +31,7 @@ impl Default for Options {
         Options {
             runs: None,
             untyped: false,
+            compiled: false,
             scenarios: Scenarios::All,
             line: None,
             timeout: Duration::from_secs(10),

@@ -37,8 +37,9 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub fn run(self) -> Result<Status, Error> {
+    pub fn run(mut self) -> Result<Status, Error> {
         let specs = self.inputs.specs(true, &self.search.output)?;
+        self.search.compiled = true;
         self.search.run(&specs, shown(&self.inputs.files[0]))
     }
 }
@@ -46,6 +47,9 @@ impl Verify {
 /// What to search for, and how to show the results.
 #[derive(Debug, clap::Args)]
 pub struct Search {
+    /// Do the specs come straight from the compiler?
+    #[arg(skip)]
+    compiled: bool,
     /// Look at no more than N runs, and let "no attack with up to N runs" pass
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     runs: Option<u16>,
@@ -170,6 +174,7 @@ impl Search {
         let options = Options {
             runs: self.runs.map(usize::from),
             untyped: self.untyped,
+            compiled: self.compiled,
             scenarios: self.scenarios(),
             line: self.goal,
             timeout,

@@ -255,11 +255,10 @@ impl Model<'_> {
 }
 
 /// An axiom that rewriting does not decide, in the user's words.
-pub fn uncovered_law(spec: &cil::Spec) -> Option<String> {
+pub fn uncovered_law(spec: &cil::Spec, is_compiled: bool) -> Option<String> {
     let environments = spec.environments.iter().flat_map(|environment| &environment.axioms);
     let axioms: Vec<&Axiom> = spec.axioms.iter().chain(environments).collect();
-    // The compiler marks the user's axioms with their place. CIL from elsewhere marks nothing, not even its messages.
-    if axioms.iter().all(|axiom| axiom.source.is_none()) && !spec.arrows.is_empty() {
+    if is_compiled && axioms.iter().all(|axiom| axiom.source.is_none()) {
         return None;
     }
     let text =
