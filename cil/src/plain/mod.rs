@@ -22,7 +22,7 @@ pub use laws::{Regrouping, follows};
 
 use crate::algebra::Algebra;
 use crate::export::ExportError;
-use crate::prelude::{ATOM, BITWISE, CAT, CON, CSK, PED, PRINCIPAL, SD, SE, SSK};
+use crate::prelude::{ATOM, BITWISE, CAT, CON, CSK, PED, PRINCIPAL, SD, SE};
 use crate::roles::{Origin, Role, Roles, Step};
 use crate::{Assertion, Law, Message, Name, Property, Signature, Spec, Statement, Status, Symbol, Term};
 
@@ -105,6 +105,13 @@ impl<'a> Plain<'a> {
         self.open.contains(&term.head)
     }
 
+    /// Does some role make a new value for this variable?
+    pub fn is_made(&self, variable: &Name) -> bool {
+        let mut parameters = self.roles().iter().flat_map(|role| &role.parameters);
+        parameters.any(|parameter| parameter.variable == *variable && parameter.origin == Origin::New)
+            || self.steps().any(|step| step.fresh.contains(variable))
+    }
+
     /// The variables in a term, left to right.
     pub fn variables<'t>(&self, term: &'t Term) -> impl Iterator<Item = &'t Name> {
         term.subterms().filter(|part| self.is_variable(part)).map(|part| &part.head)
@@ -158,11 +165,7 @@ impl<'a> Plain<'a> {
 
     /// Is every server honest, because `ssk` gives it every client's key?
     pub fn trusts_servers(&self) -> bool {
-        self.spec.rules.iter().any(|rule| {
-            let messages = rule.receive.iter().chain(&rule.sends).flat_map(|message| &message.fields);
-            let terms = messages.chain(&rule.to.terms).chain(rule.tests.iter().flat_map(Statement::terms));
-            terms.flat_map(Term::subterms).any(|term| term.head == SSK)
-        })
+        self.used().iter().any(|symbol| symbol.name == CSK)
     }
 
     pub fn unsupported(&self, construct: impl Into<String>) -> ExportError {
@@ -236,8 +239,6 @@ impl<'a> Plain<'a> {
 
     /// Refuses what no free algebra with honest and exposed principals can express.
     fn vet(&self) -> Result<(), ExportError> {
-        let made = self.steps().flat_map(|step| &step.fresh);
-        let made: FxHashSet<&Name> = made.collect();
         for symbol in self.used() {
             let name = symbol.name.as_str();
             let is_principal = self.signature().is_subtype(&symbol.ty, PRINCIPAL);
@@ -246,9 +247,7 @@ impl<'a> Plain<'a> {
                 format!("{name}, as the values of xor and of + - * / fit every type")
             } else if SPLITTERS.contains(&name) || name != CAT && symbol.has(Property::Assoc) {
                 format!("{name}, which needs associativity")
-            } else if name == CSK && !self.trusts_servers() {
-                "csk without ssk, where any exposed server would have every client's key".into()
-            } else if is_principal && (!symbol.args.is_empty() || is_secret || made.contains(&symbol.name)) {
+            } else if is_principal && (!symbol.args.is_empty() || is_secret || self.is_made(&symbol.name)) {
                 format!("{name}, a principal that is computed, secret or new")
             } else {
                 continue;

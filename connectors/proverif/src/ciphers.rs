@@ -3,8 +3,9 @@
 //! Where a cipher never cancels in a role's own terms, it is a constructor with a partial destructor. Otherwise it is
 //! a total function, which cancels if it can and else builds a value with a private constructor.
 
+use cil::plain::Plain;
 use cil::prelude::{ATOM, FIELD, PED, PK, PKEY, PUB, SD, SE, SK};
-use cil::{Law, Term};
+use cil::{Law, Name, Statement, Term};
 
 use crate::model::{Lets, Model};
 
@@ -47,11 +48,27 @@ pub fn key_functions(model: &Model) -> Vec<&'static str> {
     let has_users = uses(PK) || uses(SK);
     let has_other_keys = used.iter().any(|symbol| {
         let is_key = model.plain.signature().is_subtype(&symbol.ty, PKEY) && symbol.name != PK && symbol.name != SK;
-        is_key && (!symbol.is_variable() || model.plain.steps().any(|step| step.fresh.contains(&symbol.name)))
-            || is_key && model.plain.roles().iter().flat_map(|role| &role.parameters).any(|p| p.variable == symbol.name)
+        is_key && (!symbol.is_variable() || model.plain.is_made(&symbol.name))
     });
     let wanted = [(PK, has_users), (SK, has_users), (PUB, has_other_keys || !has_users)];
     wanted.into_iter().filter(|&(_, wanted)| wanted && uses(PED)).map(|(name, _)| name).collect()
+}
+
+/// Should `ped` under `sk` have a constructor of its own? That spares ProVerif the case in which a received key is an
+/// `sk`. It can only be an exposed principal's here, and the attacker can replace a whole field under such a key by the
+/// same under that principal's `pk`.
+pub fn separates_signatures(plain: &Plain) -> bool {
+    let has_received_key = |term: &Term| term.head == PED && plain.is_open(&term.args[0]);
+    let mut inner = plain.terms().flat_map(|term| &term.args).flat_map(Term::subterms);
+    let mut compared = plain.steps().flat_map(|step| step.tests.iter().chain(&step.assumed)).flat_map(Statement::terms);
+    plain.terms().any(has_received_key)
+        && !inner.any(has_received_key)
+        && plain.laws.is_empty()
+        && compared.all(|term| plain.signature().is_principal(&term.head))
+        && plain.steps().flat_map(|step| &step.assigned).all(|(_, value)| !has_received_key(value))
+        && plain.spec.goals.iter().all(|goal| goal.losses.is_empty())
+        && !plain.extractable().contains(&Name::from(SK))
+        && !plain.terms().flat_map(Term::subterms).any(|term| plain.may_cancel(term))
 }
 
 /// Declares `ped`.
@@ -63,7 +80,9 @@ pub fn public_key(model: &Model) -> Vec<String> {
     let mut rules = Vec::new();
     for Pair { binders, keys, undoes } in &pairs {
         for (lock, unlock) in [(&keys[0], &keys[1]), (&keys[1], &keys[0])] {
-            let ciphertext = value(model, PED, lock, &m);
+            let is_signature = model.signs && lock.starts_with(&format!("{}(", model.name(SK)));
+            let ciphertext =
+                if is_signature { format!("{}({lock}, {m})", model.word("sign")) } else { value(model, PED, lock, &m) };
             let blocked = || if raw { value(model, PED, unlock, &ciphertext) } else { "fail".into() };
             let result = if *undoes { m.clone() } else { blocked() };
             let binders = [binders.as_slice(), std::slice::from_ref(&message)].concat();
@@ -71,7 +90,10 @@ pub fn public_key(model: &Model) -> Vec<String> {
         }
     }
     let atom = model.sort_name(&model.types.sort(ATOM));
-    let constructor = declare_constructor(model, PED);
+    let mut constructor = declare_constructor(model, PED);
+    if model.signs {
+        constructor += &format!("\nfun {}({key_sort}, {body_sort}): {atom}.", model.word("sign"));
+    }
     if raw {
         let (k, key) = model.local("key", PKEY);
         rules.push(format!("forall {key}, {message}; {open}({k}, {m}) = {}", value(model, PED, &k, &m)));

@@ -138,7 +138,7 @@ impl<'m, 's> Matcher<'m, 's> {
 /// Do the values of this term's function determine their arguments?
 fn is_free(model: &Model, term: &Term) -> bool {
     let commutes = model.plain.symbol(&term.head).is_some_and(|symbol| symbol.has(Property::Comm));
-    let has_law = model.plain.may_rewrite(term) || model.types.is_raw(&term.head);
+    let has_law = model.plain.may_rewrite(term) || model.types.is_raw(&term.head) || model.is_signature(term);
     !commutes && !has_law && term.head != EXP && term.head != KAS
 }
 

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use cil::export::ExportError;
 use cil::names::Namer;
 use cil::plain::{Plain, Regrouping};
-use cil::prelude::{ATOM, CAT, FIELD, TAPE, TRUE};
+use cil::prelude::{ATOM, CAT, FIELD, PED, SK, TAPE, TRUE};
 use cil::{Name, Property, Statement, Status, Term};
 use rustc_hash::FxHashMap;
 
@@ -24,6 +24,8 @@ pub type Lets = FxHashMap<Term, String>;
 pub struct Model<'a> {
     pub plain: &'a Plain<'a>,
     pub types: Types<'a>,
+    /// Whether `ped` under `sk` is written `sign`.
+    pub signs: bool,
     namer: RefCell<Namer>,
     /// The converters that have been written, each from a sort to the sort above.
     pub converters: RefCell<BTreeSet<(Name, Name)>>,
@@ -45,8 +47,9 @@ impl<'a> Model<'a> {
             regrouping => regrouping == Regrouping::Last,
         };
         let namer = RefCell::new(Namer::new(RESERVED.split_whitespace(), false));
+        let signs = crate::ciphers::separates_signatures(plain);
         let (converters, unwrapped) = Default::default();
-        let model = Model { plain, types: Types::new(plain, nested), namer, converters, unwrapped };
+        let model = Model { plain, types: Types::new(plain, nested), signs, namer, converters, unwrapped };
         // The user's names are handed out first, so that they are the ones to stay as written.
         for symbol in used {
             model.name(&symbol.name);
@@ -115,11 +118,17 @@ impl<'a> Model<'a> {
         let args = parts.iter().enumerate().map(part).collect::<Vec<_>>().join(", ");
         if term.head == CAT {
             format!("({args})")
+        } else if self.is_signature(term) {
+            format!("{}({args})", self.word("sign"))
         } else if self.types.is_raw(&term.head) && !self.plain.may_cancel(term) {
             self.convert(format!("{}({args})", self.constructor(&term.head)), &self.types.sort(ATOM), FIELD)
         } else {
             format!("{}({args})", self.name(&term.head))
         }
+    }
+
+    pub fn is_signature(&self, term: &Term) -> bool {
+        self.signs && term.head == PED && term.args[0].head == SK
     }
 
     fn atom(&self, name: &Name) -> String {

@@ -37,11 +37,6 @@ pub fn protocol(model: &Model, claims: &Claims) -> Result<Vec<String>, ExportErr
     Ok(lines)
 }
 
-/// The values that a run makes when it starts.
-pub fn made_at_start(role: &Role) -> impl Iterator<Item = &Name> {
-    role.parameters.iter().filter(|parameter| parameter.origin == Origin::New).map(|parameter| &parameter.variable)
-}
-
 struct Writer<'m> {
     model: &'m Model<'m>,
     role: &'m Role,
@@ -89,7 +84,8 @@ impl Writer<'_> {
     /// Declares the new values. The attacker gets the guessable ones, and chooses the public ones.
     fn start(&mut self) {
         let (model, role) = (self.model, self.role);
-        let made = made_at_start(role).chain(role.steps.iter().flat_map(|step| &step.fresh));
+        let own = role.parameters.iter().filter(|parameter| parameter.origin == Origin::New);
+        let made = own.map(|parameter| &parameter.variable).chain(role.steps.iter().flat_map(|step| &step.fresh));
         let mut made: Vec<_> = made.cloned().map(Term::name).collect();
         for value in &made {
             self.declarations.push(format!("fresh {}: {};", model.name(&value.head), model.type_name(value, false)));

@@ -24,7 +24,7 @@ fn in_roles(plain: &Plain) -> Option<String> {
     } else if let Regrouping::Inner(cat) = plain.regrouping() {
         Some(format!("the associativity of {cat}, where a Field that is not last may regroup"))
     } else {
-        plain.trusts_servers().then(|| "ssk, which needs servers that are all honest".into())
+        plain.trusts_servers().then(|| "csk and ssk, which need servers that are all honest".into())
     }
 }
 
@@ -41,12 +41,11 @@ fn in_symbol(plain: &Plain, symbol: &Symbol) -> Option<String> {
     let (signature, name) = (plain.signature(), symbol.name.as_str());
     let is_principal = |ty: &&cil::Name| signature.is_subtype(ty, PRINCIPAL);
     let is_constant = symbol.status == Status::Op && symbol.args.is_empty();
-    let is_made = plain.steps().any(|step| step.fresh.contains(&symbol.name))
-        || plain.roles().iter().any(|role| crate::role::made_at_start(role).any(|made| made == name));
+    let is_own_key = || name != PK && name != SK && (!symbol.is_variable() || plain.is_made(&symbol.name));
     let owners = signature.owners(symbol);
     let what = if [EXP, KAS, SD].contains(&name) {
         "which needs an equation"
-    } else if signature.is_subtype(&symbol.ty, PKEY) && name != PK && name != SK && (!symbol.is_variable() || is_made) {
+    } else if signature.is_subtype(&symbol.ty, PKEY) && is_own_key() {
         "a Pkey other than a principal's pk or sk"
     } else if symbol.ty == TAPE && name != CAT {
         "a value of type Tape"

@@ -55,7 +55,8 @@ fn protocol(name: String, variables: &[String], holds: &str, messages: &[String]
     let section = |lines: &[String]| lines.iter().map(|line| format!("  {line};\n")).collect::<String>();
     let (variables, messages, goals) = (section(variables), section(messages), section(goals));
     format!(
-        "PROTOCOL {name};\nVARIABLES\n{variables}ASSUMPTIONS\n  HOLDS {holds};\nMESSAGES\n{messages}GOALS\n{goals}END;\n"
+        "PROTOCOL {name};\nVARIABLES\n{variables}ASSUMPTIONS\n  HOLDS {holds};\n\
+         MESSAGES\n{messages}GOALS\n{goals}END;\n"
     )
 }
 

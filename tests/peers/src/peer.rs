@@ -166,7 +166,8 @@ mod tests {
     fn a_bounded_claim_of_scyther_is_open() {
         let export = "claim_g1(A,Secret,N);\nclaim_g2(A,Alive,B);\nclaim_g3(B,Secret,N);\nclaim_g4(B,Alive,A);";
         let output = "claim\tP,A\tSecret_g1\tN\tOk\t[proof of correctness]\n\
-            claim\tP,A\tAlive_g2\tB\tOk\t[no attack within bounds]\nclaim\tP,B\tSecret_g3\tN\tFail\t[at least 1 attack]";
+            claim\tP,A\tAlive_g2\tB\tOk\t[no attack within bounds]\n\
+            claim\tP,B\tSecret_g3\tN\tFail\t[at least 1 attack]";
         let expected = [(0, Answer::Holds), (1, Answer::Open), (2, Answer::Attack), (3, Answer::Open)];
         assert_eq!(read_scyther(export, output), expected.into());
     }

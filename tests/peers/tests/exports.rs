@@ -35,8 +35,8 @@ fn manifest(folder: &Path) -> Vec<(String, Spec, BTreeMap<usize, Answer>)> {
         let spec = library::load(&folder.join(&file)).unwrap();
         rows.retain(|row| !row.untyped && row.environment.is_none());
         let mut answer = |goal: usize| {
-            let text = &spec.goals[goal].source.as_ref()?.text;
-            let row = rows.iter().position(|row| row.goal == *text && row.role == library::place(&spec, goal).1)?;
+            let text = spec.goals[goal].source.as_ref()?.text.trim_start_matches("PROVE ");
+            let row = rows.iter().position(|row| row.goal == text && row.role == library::place(&spec, goal).1)?;
             Some((goal, if rows.remove(row).expect == "attack" { Answer::Attack } else { Answer::Holds }))
         };
         let answers = (0..spec.goals.len()).filter_map(&mut answer).collect();
@@ -65,6 +65,7 @@ fn check_exports(peer: Peer, library: &[&str], own: &[&str]) {
 fn proverif_snapshots() {
     let library = [
         "classic/nspk",
+        "classic/nspk_server",
         "features/agree_price_signed",
         "features/despite_old_otway_rees",
         "features/dh_signed",
