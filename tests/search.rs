@@ -167,6 +167,49 @@ fn an_environment_without_an_honest_cast_says_so() {
 }
 
 #[test]
+fn a_nonce_is_lost_through_a_message_that_its_own_run_sent() {
+    let source = "PROTOCOL Echo; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
+        MESSAGES A -> B: {A, N}pk(B); B -> A: N; GOALS BELIEVES A: SECRET N; END;";
+    assert_eq!(summary(source, Options::default()), ["attack of 2"]);
+}
+
+#[test]
+fn an_exposed_principal_runs_a_role_that_has_a_secret_constant() {
+    let source = "PROTOCOL Master; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; T: Atom; CONSTANTS K: Skey, CRYPTO;
+        ASSUMPTIONS HOLDS A: B; MESSAGES A -> B: A, {N}K; B -> A: {K}pk(B)%T; GOALS BELIEVES A: SECRET N; END;";
+    assert_eq!(summary(source, Options::default()), ["attack of 2"]);
+}
+
+#[test]
+fn an_attack_may_leave_the_first_agent_of_a_role_idle() {
+    let source = library("classic/nspk")
+        + "ENVIRONMENT Both; IMPORTS NSPK; CONSTANTS Alice, Bob: PKUser; Mallory: PKUser, EXPOSED;
+           AGENT A1 HOLDS A = Alice; B = Bob; AGENT A2 HOLDS A = Alice; B = Mallory; AGENT B1 HOLDS B = Bob; END;";
+    let options = Options { scenarios: Scenarios::Environment("Both".into()), ..Options::default() };
+    assert_eq!(summary(&source, options)[3], "attack of 2");
+}
+
+#[test]
+fn the_horn_clauses_keep_a_long_attack_that_ends_in_a_decryption() {
+    // Each run of B moves M one place forward, and gives what is in front to whoever asks.
+    let source =
+        "PROTOCOL Shift; VARIABLES A, B: PKUser; M: Nonce, CRYPTO; N, X1, X2, X3, X4, X5, X6: Nonce; T, U: Atom;
+        ASSUMPTIONS HOLDS A: B;
+        MESSAGES A -> B: A, {N%X1, N%X2, N%X3, N%X4, N%X5, M%X6}pk(B);
+                 B -> A: {X1}pk(A)%T, {X2, X3, X4, X5, X6, X1}pk(B)%U;
+        GOALS SECRET M; END;";
+    assert_eq!(summary(source, Options::default()), ["attack of 7"]);
+}
+
+#[test]
+fn a_variant_that_cancels_again_is_no_attack() {
+    let source = "PROTOCOL Twice; VARIABLES A, B: Node; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
+        MESSAGES A -> B: A, {{N}msk(A, B), 1, B, B, A}msk(B, A); GOALS PRECEDES A: B | N; END;";
+    let verdicts = summary(source, Options { untyped: true, runs: Some(3), ..Options::default() });
+    assert!(verdicts[0] == "proved" || verdicts[0].starts_with("bounded"), "{verdicts:?}");
+}
+
+#[test]
 fn the_memory_limit_ends_a_search() {
     let options = Options { memory: 0, ..Options::default() };
     let expected = format!("unknown: {:?}", Reason::Stopped(Stop::Memory));

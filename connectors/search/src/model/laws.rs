@@ -53,7 +53,12 @@ impl<'a> Model<'a> {
     /// Makes the rewrite rules and the destructors, and returns the oracles.
     pub(super) fn compile_laws(&mut self) -> Vec<Oracle> {
         let equations = self.equations();
-        for (left, right) in equations.iter().filter(|(left, _)| self.theory.has(&left.head)) {
+        // A function that no role applies still turns up in variants if another equation has it.
+        let inner = equations.iter().flat_map(|(left, right)| left.args.iter().chain([right]));
+        let inner: Vec<&Name> = inner.flat_map(cil::Term::subterms).map(|term| &term.head).collect();
+        let is_applied = |(left, _): &&(cil::Term, _)| self.theory.has(&left.head) || inner.contains(&&left.head);
+        let rules: Vec<_> = equations.iter().filter(is_applied).collect();
+        for &(left, right) in &rules {
             let mut builder = Builder::new(self);
             let pattern = builder.pattern(left);
             let variables = left.subterms().filter_map(|term| Some((term.head.clone(), builder.lookup(&term.head)?)));
@@ -70,7 +75,7 @@ impl<'a> Model<'a> {
             });
         }
         // A right side is normalised by all the rules, so each rule is built again now that all are known.
-        for (index, (left, right)) in equations.iter().filter(|(left, _)| self.theory.has(&left.head)).enumerate() {
+        for (index, (left, right)) in rules.into_iter().enumerate() {
             self.finish_rewrite(index, left, right);
         }
 
