@@ -37,6 +37,13 @@ impl Opening {
         Arc::new(Opening { function: Some(PED.into()), inputs, output, container: Some(1), finite: true })
     }
 
+    /// Is this an INVERT axiom that gives what the equation gives, for no more? It takes less work.
+    fn replaces(&self, equation: &Opening) -> bool {
+        let is_alike =
+            || self.output == equation.output && self.inputs.iter().all(|input| equation.inputs.contains(input));
+        self.function.is_none() && equation.function.is_some() && is_alike()
+    }
+
     fn of(algebra: &Algebra, axiom: &Axiom) -> Option<Opening> {
         let normal = |term| algebra.normalize(term).ok();
         let (function, inputs, output, container) = match &axiom.law {
@@ -74,12 +81,16 @@ pub struct Openings {
 impl Openings {
     pub fn new<'a>(algebra: &Algebra, axioms: impl Iterator<Item = &'a Axiom>, idle: Vec<&'static str>) -> Openings {
         let mut openings = Openings { idle, ..Openings::default() };
+        let mut all = Vec::new();
         for axiom in axioms {
             if let Law::Keypair(one, other) = &axiom.law {
                 openings.keypairs.extend([[one.clone(), other.clone()], [other.clone(), one.clone()]]);
-            } else if let Some(opening) = Opening::of(algebra, axiom) {
-                openings.add(algebra, Arc::new(opening));
+            } else {
+                all.extend(Opening::of(algebra, axiom).map(Arc::new));
             }
+        }
+        for opening in all.iter().filter(|opening| !all.iter().any(|other| other.replaces(opening))) {
+            openings.add(algebra, opening.clone());
         }
         openings
     }

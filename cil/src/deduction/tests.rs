@@ -94,6 +94,8 @@ fn arithmetic_gives_either_operand() {
 #[test]
 fn user_laws_serve_the_attacker() {
     check("g(V,X): X | V", "g(k,m), g(j,n), k", "m", "n");
+    check("h(V,g(V,X)) = X; g(V,X): X | V", "g(k,m), g(j,n), k", "m", "n");
+    check("h(1,g(V,X)) = X; g(V,X): X | V", "g(j,n)", "n", "j");
     check("f(own(U,X)) = sk(U)", "own(a,n), ped(pk(a),m)", "m", "n");
     check("f(U) = se(1,cat(U,sk(U)))", "ped(pk(a),m)", "m", "n");
     check("f(X) = mac(k,X)", "m", "mac(k,sha(m))", "k, mac(k,n)");
