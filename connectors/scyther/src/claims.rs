@@ -55,7 +55,12 @@ impl Claims {
         };
         let claim = |kind, values, tag| Claim { goal: Some(number), kind, values, tag };
         let claim = match goal.assertion.core() {
-            Assertion::Secret { variable, .. } => claim("Secret", vec![plain.value(role, step, variable)], None),
+            Assertion::Secret { variable, .. } => {
+                for step in stops(model, role, step) {
+                    self.place(role, step, claim("Secret", vec![plain.value(role, step, variable)], None));
+                }
+                return Ok(());
+            }
             Assertion::Alive { peer, .. } => claim("Alive", vec![Term::name(peer.clone())], None),
             Assertion::Precedes { injective: true, .. } => return Err("Scyther has no injective agreement"),
             Assertion::Precedes { peer, role: own, variables, .. } => {
@@ -87,6 +92,21 @@ impl Claims {
     fn place(&mut self, role: &Role, step: usize, claim: Claim) {
         self.at.entry((role.name.clone(), step)).or_default().push(claim);
     }
+}
+
+/// The steps from `first` on where a run may be left waiting, having sent something new. Scyther's attacker must have a
+/// secret before the claim, so only a claim at each of them covers what the run itself sends later.
+fn stops(model: &Model, role: &Role, first: usize) -> Vec<usize> {
+    let (mut stops, mut has_sent) = (Vec::new(), true);
+    for (index, step) in role.steps.iter().enumerate().skip(first + 1) {
+        let fixes_principal = step.assigned.iter().any(|(name, _)| model.plain.signature().is_principal(name));
+        if step.receive.is_some() || !step.tests.is_empty() || !step.assumed.is_empty() || fixes_principal {
+            stops.extend(std::mem::take(&mut has_sent).then_some(index - 1));
+        }
+        has_sent |= !step.sends.is_empty();
+    }
+    stops.extend(has_sent.then_some(role.steps.len() - 1));
+    stops
 }
 
 /// Might two runs write this value with the arguments of a COMM function in different orders?

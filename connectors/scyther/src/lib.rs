@@ -1,6 +1,6 @@
 //! Exports CIL protocols to Scyther.
 //!
-//! The file models the open scenario exactly: a claim fails if and only if its goal has an attack. Whatever would break
+//! The file models the open scenario exactly: a goal has an attack if and only if one of its claims fails. Whatever would break
 //! that is refused, or the goal is left out with a warning.
 
 mod claims;
@@ -17,7 +17,7 @@ use cil::plain::Plain;
 use crate::claims::Claims;
 use crate::model::Model;
 
-/// Writes a protocol in Scyther's SPDL. The claim of `spec.goals[n - 1]` is labelled `g{n}`.
+/// Writes a protocol in Scyther's SPDL. The claims of `spec.goals[n - 1]` are labelled `g{n}`, `g{n}-2`, and so on.
 pub fn export(spec: &Spec) -> Result<Export, ExportError> {
     let plain = Plain::new(spec, "Scyther")?;
     support::vet(&plain)?;

@@ -28,6 +28,8 @@ pub struct Model<'a> {
     namer: RefCell<Namer>,
     usertypes: RefCell<BTreeSet<String>>,
     tags: RefCell<BTreeSet<String>>,
+    /// The number of claims that each goal has so far.
+    claims: RefCell<FxHashMap<usize, usize>>,
 }
 
 impl<'a> Model<'a> {
@@ -37,8 +39,8 @@ impl<'a> Model<'a> {
         let used = plain.used();
         let shared: Vec<_> = used.iter().filter(|symbol| owners(plain, symbol).len() == 2).collect();
         let native = if let [only] = shared[..] { (only.args.len() == 2).then_some(only.name.as_str()) } else { None };
-        let (namer, (usertypes, tags)) = (RefCell::new(Namer::new(reserved, false)), Default::default());
-        let model = Model { plain, sorts: Sorts::new(plain)?, native, namer, usertypes, tags };
+        let (namer, (usertypes, tags, claims)) = (RefCell::new(Namer::new(reserved, false)), Default::default());
+        let model = Model { plain, sorts: Sorts::new(plain)?, native, namer, usertypes, tags, claims };
         // The user's names are handed out first, so that they are the ones to stay as written.
         for symbol in used {
             model.name(&symbol.name);
@@ -59,6 +61,14 @@ impl<'a> Model<'a> {
     /// A name that nothing else has.
     pub fn fresh(&self, stem: &str) -> String {
         self.namer.borrow_mut().fresh(&spell(stem))
+    }
+
+    /// A new label for a claim of this goal: `g4`, then `g4-2`, and so on.
+    pub fn label(&self, goal: usize) -> String {
+        let mut claims = self.claims.borrow_mut();
+        let count = claims.entry(goal).or_default();
+        *count += 1;
+        if *count == 1 { format!("g{goal}") } else { self.fresh(&format!("g{goal}-{count}")) }
     }
 
     /// A public constant that the export introduces, which no variable but a `Ticket` takes.

@@ -154,7 +154,7 @@ impl Writer<'_> {
         self.orient_all(&claim.values);
         let values = claim.values.iter().map(|value| self.model.term(value, &self.orientations));
         let values = values.chain(claim.tag.clone()).collect::<Vec<_>>().join(",");
-        let label = claim.goal.map(|number| format!("_g{number}")).unwrap_or_default();
+        let label = claim.goal.map(|number| format!("_{}", self.model.label(number))).unwrap_or_default();
         self.events.extend(claim.goal.map(|number| format!("// {}", self.model.plain.heading(number - 1))));
         self.events.push(format!("claim{label}({},{},{values});", self.me, claim.kind));
     }

@@ -114,38 +114,43 @@ fn goal_after(line: &str, marker: &str) -> Option<usize> {
     digits.parse::<usize>().ok()?.checked_sub(1)
 }
 
-/// A goal may have several queries. It holds if all are true, and has an attack if one is false.
-fn read_proverif(export: &str, output: &str) -> BTreeMap<usize, Answer> {
+/// A goal may have several checks. It holds if all of them pass, and has an attack if one fails.
+fn tally(
+    checks: impl Iterator<Item = usize>,
+    results: impl Iterator<Item = (usize, Answer)>,
+) -> BTreeMap<usize, Answer> {
     let mut unproved: BTreeMap<usize, usize> = BTreeMap::new();
-    let queries = export.lines().filter(|line| line.trim_start().trim_start_matches("inj-").starts_with("event(g"));
-    queries.filter_map(|line| goal_after(line, "event(g")).for_each(|goal| *unproved.entry(goal).or_default() += 1);
+    checks.for_each(|goal| *unproved.entry(goal).or_default() += 1);
     let mut answers: BTreeMap<_, _> = unproved.keys().map(|&goal| (goal, Answer::Open)).collect();
-    for result in output.lines().filter_map(|line| line.strip_prefix("RESULT ")) {
-        let Some(goal) = goal_after(result, "event(g") else { continue };
-        // A remark in brackets is about a weaker query, so only its failure says something.
-        if result.trim_end_matches(')').ends_with(" is false.") {
-            answers.insert(goal, Answer::Attack);
-        } else if let Some(count) = unproved.get_mut(&goal).filter(|_| result.ends_with(" is true.")) {
-            *count -= 1;
-            answers.extend((*count == 0).then_some((goal, Answer::Holds)));
+    for (goal, answer) in results {
+        let Some(count) = unproved.get_mut(&goal) else { continue };
+        *count -= usize::from(answer == Answer::Holds);
+        if answer == Answer::Attack || *count == 0 {
+            answers.insert(goal, answer);
         }
     }
     answers
 }
 
+fn read_proverif(export: &str, output: &str) -> BTreeMap<usize, Answer> {
+    let queries = export.lines().filter(|line| line.trim_start().trim_start_matches("inj-").starts_with("event(g"));
+    let result = |line: &str| {
+        let goal = goal_after(line.strip_prefix("RESULT ")?, "event(g")?;
+        // A remark in brackets is about a weaker query, so only its failure says something.
+        let is_false = line.trim_end_matches(')').ends_with(" is false.");
+        is_false.then_some((goal, Answer::Attack)).or(line.ends_with(" is true.").then_some((goal, Answer::Holds)))
+    };
+    tally(queries.filter_map(|line| goal_after(line, "event(g")), output.lines().filter_map(result))
+}
+
 fn read_scyther(export: &str, output: &str) -> BTreeMap<usize, Answer> {
     let claims = export.lines().filter(|line| line.trim_start().starts_with("claim_g"));
-    let mut answers: BTreeMap<_, _> = claims.filter_map(|line| Some((goal_after(line, "_g")?, Answer::Open))).collect();
-    for row in output.lines().filter(|line| line.starts_with("claim\t")) {
-        let columns: Vec<_> = row.split('\t').collect();
-        let answer = match columns[..] {
-            [.., "Fail", _] => Answer::Attack,
-            [.., "Ok", "[proof of correctness]"] => Answer::Holds,
-            _ => Answer::Open,
-        };
-        answers.extend(columns.get(2).and_then(|label| goal_after(label, "_g")).map(|goal| (goal, answer)));
-    }
-    answers
+    let result = |line: &str| match line.split('\t').collect::<Vec<_>>()[..] {
+        ["claim", _, label, .., "Fail", _] => Some((goal_after(label, "_g")?, Answer::Attack)),
+        ["claim", _, label, .., "Ok", "[proof of correctness]"] => Some((goal_after(label, "_g")?, Answer::Holds)),
+        _ => None,
+    };
+    tally(claims.filter_map(|line| goal_after(line, "_g")), output.lines().filter_map(result))
 }
 
 #[cfg(test)]

@@ -40,6 +40,9 @@ key_pairs.capsl:
   - { goal: "BELIEVES A: SECRET M", role: A, expect: holds, evidence: [model-labelled] }
   - { goal: "BELIEVES A: SECRET N", role: A, expect: attack, evidence: [model-labelled] }
 
+leaked_by_its_maker.capsl:
+  - { goal: "BELIEVES A: SECRET N", role: A, expect: attack, evidence: [model-labelled] }
+
 one_server.capsl:
   - { goal: "SECRET N", role: A, expect: holds, evidence: [model-labelled] }
   - { goal: "SECRET N", role: S, expect: attack, evidence: [model-labelled] }
