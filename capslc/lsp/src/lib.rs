@@ -2,6 +2,13 @@
 //!
 //! It holds no knowledge of the language of its own: each edit runs the compiler's one entry, and each request is
 //! answered from that compilation. Goals are verified on a second thread, which the next edit interrupts.
+//!
+//! ```no_run
+//! // This serves until standard input ends.
+//! let orderly = capslc_lsp::serve(&capslc_compiler::sources::NoFiles)?;
+//! std::process::exit(if orderly { 0 } else { 1 });
+//! # Ok::<(), std::io::Error>(())
+//! ```
 
 mod analysis;
 mod completion;

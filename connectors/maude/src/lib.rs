@@ -2,6 +2,14 @@
 //!
 //! The file holds, in order: the library modules that the protocol needs; its terms and their laws; one module of rules
 //! for each role; the goals as predicates; and for each environment a module, LTL formulas and the searches.
+//!
+//! ```
+//! let source = "PROTOCOL Hello; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
+//!               MESSAGES A -> B: {A, N}pk(B); GOALS SECRET N; END;";
+//! let spec = &capslc_compiler::compile_text(source).specs[0];
+//! assert!(cil_maude::export(spec)?.text.contains("search"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod analysis;
 mod choices;

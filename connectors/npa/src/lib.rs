@@ -1,5 +1,13 @@
 //! Exports a CIL protocol for Maude-NPA: its algebra, its strands, the attacker's strands, and attack states for each
 //! goal. The scenario is the open one, with any number of runs.
+//!
+//! ```
+//! let source = "PROTOCOL Hello; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
+//!               MESSAGES A -> B: {A, N}pk(B); GOALS SECRET N; END;";
+//! let spec = &capslc_compiler::compile_text(source).specs[0];
+//! assert!(cil_npa::export(spec)?.text.contains("STRANDS-PROTOCOL"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod algebra;
 mod attacker;

@@ -2,6 +2,14 @@
 //!
 //! The file models the open scenario exactly: a goal's queries are all true if and only if the goal has no attack.
 //! Whatever would break that is refused, or the goal is left out with a warning.
+//!
+//! ```
+//! let source = "PROTOCOL Hello; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
+//!               MESSAGES A -> B: {A, N}pk(B); GOALS SECRET N; END;";
+//! let spec = &capslc_compiler::compile_text(source).specs[0];
+//! assert!(cil_proverif::export(spec)?.text.contains("query"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod checks;
 mod ciphers;

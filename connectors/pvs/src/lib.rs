@@ -9,6 +9,14 @@
 //! 3. `text` writes the theory and the scripts.
 //!
 //! Nothing in `proof` is trusted: PVS checks every step, from definitions alone.
+//!
+//! ```
+//! let source = "PROTOCOL Hello; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
+//!               MESSAGES A -> B: {A, N}pk(B); GOALS SECRET N; END;";
+//! let spec = &capslc_compiler::compile_text(source).specs[0];
+//! assert!(cil_pvs::export(spec)?.text.contains("THEORY"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod model;
 mod names;
