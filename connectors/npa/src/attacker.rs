@@ -1,6 +1,6 @@
 //! The attacker's strands: one for each function that it can apply, and one for each axiom that gives it something.
 
-use cil::prelude::{ATOM, BITWISE, CAT, EXP, FIELD, PED, PRINCIPAL};
+use cil::prelude::{ATOM, BITWISE, CAT, EXP, FIELD, PED, PK, PRINCIPAL, SK};
 use cil::theory::Deduction;
 use cil::{Name, Symbol, Term};
 
@@ -46,7 +46,9 @@ pub fn strands(model: &Model) -> Vec<String> {
         _ => false,
     };
     for deduction in model.theory.deductions(model.spec.axioms.iter().filter(|axiom| !is_kept(axiom))) {
-        strands.extend(deduce(model, &deduction));
+        if deduction.premises.iter().all(|premise| premise.head != PED || runs_may_make(model, premise)) {
+            strands.extend(deduce(model, &deduction));
+        }
     }
     if !model.cancelling.contains(&PED) {
         for [key, opposite] in key_pairs(model) {
@@ -121,6 +123,13 @@ fn deduce(model: &Model, deduction: &Deduction) -> Option<String> {
     };
     let premises: Vec<String> = premises.into_iter().map(|premise| model.term(premise, &variable)).collect();
     Some(strand("nil", &premises, &model.term(&deduction.result, &variable)))
+}
+
+/// Might a run or an axiom encrypt under this ciphertext's kind of key? If not, only the attacker's own are to be opened.
+fn runs_may_make(model: &Model, ciphertext: &Term) -> bool {
+    let is_named = |key: &Term| [PK, SK].contains(&key.head.as_str());
+    let mut keys = model.terms.iter().filter(|term| term.head == PED).map(|term| &term.args[0]);
+    keys.any(|key| key.head == ciphertext.args[0].head || !is_named(key) || !is_named(&ciphertext.args[0]))
 }
 
 /// Do the roles and the protocol's axioms use this function for nothing but the key of `ped`?
