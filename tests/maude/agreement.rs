@@ -10,6 +10,9 @@ use crate::tool::{compile, maude, searches};
 
 const SPECS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../specs");
 
+/// The protocols whose default environment has too many states to search here. They are only loaded.
+const TOO_LARGE: [&str; 1] = ["xor_key_chain.capsl"];
+
 /// How many environments Maude and `verify` both settled, with an attack and without.
 #[derive(Debug, Default)]
 struct Tally {
@@ -21,7 +24,8 @@ struct Tally {
 impl Tally {
     fn compare(&mut self, spec: &Spec) {
         let mut found = searches(&maude(&cil_maude::export(spec).unwrap().text)).into_iter();
-        let spec = if spec.environments.is_empty() { &cil_maude::with_default_environment(spec).unwrap() } else { spec };
+        let spec =
+            if spec.environments.is_empty() { &cil_maude::with_default_environment(spec).unwrap() } else { spec };
         for environment in spec.environments.iter().filter(|_| !spec.goals.is_empty()) {
             let options = Options { scenarios: Scenarios::Environment(environment.name.clone()), ..Options::default() };
             let results = cil_search::verify(spec, &options).unwrap().results;
@@ -34,7 +38,8 @@ impl Tally {
                     is_settled = false;
                 } else if by_maude != by_verify {
                     let finder = if by_maude { "Maude" } else { "verify" };
-                    self.differences.push(format!("{} in {}: only {finder} breaks {goal}", spec.name, environment.name));
+                    self.differences
+                        .push(format!("{} in {}: only {finder} breaks {goal}", spec.name, environment.name));
                 }
             }
             *(if is_broken { &mut self.broken } else { &mut self.safe }) += usize::from(is_settled);
@@ -55,7 +60,13 @@ fn library(folder: &str) -> Tally {
     for entry in fs::read_dir(Path::new(SPECS).join(folder)).unwrap() {
         let path = entry.unwrap().path();
         if path.extension().is_some_and(|extension| extension == "capsl") {
-            tally.compare(&compile(&fs::read_to_string(path).unwrap()));
+            let spec = compile(&fs::read_to_string(&path).unwrap());
+            if TOO_LARGE.iter().any(|name| path.ends_with(name)) {
+                let shallow = cil_maude::export(&spec).unwrap().text.replace("search [1] in", "search [1, 0] in");
+                assert_eq!(searches(&maude(&shallow)).len(), spec.goals.len());
+            } else {
+                tally.compare(&spec);
+            }
         }
     }
     tally

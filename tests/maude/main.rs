@@ -70,7 +70,10 @@ fn a_goal_in_an_undefined_subprotocol_is_left_out_with_a_warning() {
     let capsl = "PROTOCOL P; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; CONSTANTS Next: Pspec; ASSUMPTIONS HOLDS A: B;
         MESSAGES A -> B: A, {N}pk(B); INCLUDE Next; GOALS ALIVE A: B; END;";
     let export = cil_maude::export(&compile(capsl)).unwrap();
-    assert_eq!(export.warnings, ["line 2: ALIVE A: B, for B is left out: only an undefined subprotocol could lead to it"]);
+    assert_eq!(
+        export.warnings,
+        ["line 2: ALIVE A: B, for B is left out: only an undefined subprotocol could lead to it"]
+    );
     assert_eq!(searches(&maude(&export.text)), [] as [bool; 0]);
 }
 

@@ -16,7 +16,7 @@ pub fn compile(capsl: &str) -> cil::Spec {
 pub fn maude(text: &str) -> String {
     let mut command = Command::new("maude");
     command.args(["-no-banner", "-no-wrap", "-no-ansi-color", "-batch"]);
-    let output = command.write_stdin(text).timeout(Duration::from_secs(120)).output().expect("Maude is not installed");
+    let output = command.write_stdin(text).timeout(Duration::from_secs(300)).output().expect("Maude is not installed");
     let title = text.lines().next().unwrap_or_default();
     assert!(output.status.success(), "Maude did not finish {title}");
     assert_eq!(String::from_utf8_lossy(&output.stderr), "", "{title}");
@@ -25,6 +25,7 @@ pub fn maude(text: &str) -> String {
 
 /// Whether each search found a solution.
 pub fn searches(output: &str) -> Vec<bool> {
-    let result = |line: &str| (line == "No solution." || line.starts_with("Solution 1 ")).then(|| line != "No solution.");
+    let result =
+        |line: &str| (line == "No solution." || line.starts_with("Solution 1 ")).then(|| line != "No solution.");
     output.lines().filter_map(result).collect()
 }

@@ -27,10 +27,10 @@ fn check_snapshot(case: &str, capsl: &str) {
 #[track_caller]
 fn attacks(capsl: &str, titles: &[&str]) -> Vec<bool> {
     let text = export(capsl).unwrap().text;
-    let (modules, commands) = text.split_once("select MAUDE-NPA .").unwrap();
+    let (modules, commands) = text.rsplit_once("endm\n").unwrap();
     let searches = |title: &str| {
         let blocks = commands.split("\n\n").filter(|block| block.contains(title));
-        blocks.flat_map(str::lines).filter(|line| line.starts_with("red summary")).collect::<Vec<_>>()
+        blocks.flat_map(str::lines).filter(|line| line.starts_with("red verdict")).collect::<Vec<_>>()
     };
     let searches: Vec<_> = titles.iter().map(|title| searches(title)).collect();
     let path = std::env::var_os("PATH").unwrap_or_default();
@@ -39,15 +39,11 @@ fn attacks(capsl: &str, titles: &[&str]) -> Vec<bool> {
     let mut command = Command::new("maude");
     command.args(["-no-banner", "-no-advise", "-no-wrap", "-no-ansi-color", "-batch"]);
     command.arg(tool.expect("maude-npa.maude is not on PATH")).timeout(Duration::from_secs(900));
-    let output = command.write_stdin(format!("{modules}select MAUDE-NPA .\n{}\n", searches.concat().join("\n"))).unwrap();
+    let output = command.write_stdin(format!("{modules}endm\n{}\n", searches.concat().join("\n"))).unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
     let output = String::from_utf8_lossy(&output.stdout);
-    let mut results = output.lines().filter_map(|line| line.strip_prefix("result Summary: "));
-    let mut is_attack = || match results.next().expect("a search gave no summary") {
-        "States>> 0 Solutions>> 0" => false,
-        result if result.ends_with("Solutions>> 0") => panic!("a search ended with {result}"),
-        _ => true,
-    };
+    let mut results = output.lines().filter_map(|line| line.strip_prefix("result Verdict: "));
+    let mut is_attack = || results.next().expect("a search gave no verdict").starts_with("attack(");
     let verdict = |searches: &Vec<&str>| {
         assert!(!searches.is_empty(), "a title names no goal");
         searches.iter().filter(|_| is_attack()).count() > 0

@@ -100,7 +100,8 @@ fn choose_rest<'d>(
             "principals".into()
         } else {
             let ty = model.type_of(variable);
-            let junk = junk(model, module, ty);
+            let junk = model.syntax.coined(&format!("junk {}", deduction.result), &format!("any-{variable}"));
+            module.attacker_value(&junk, &model.syntax.name(ty));
             let grows = !result.args.is_empty() && result.subterms().any(|term| term.head == *variable);
             if grows { junk } else { format!("parts(Known) & {junk}") }
         };
@@ -109,13 +110,6 @@ fn choose_rest<'d>(
     let is_idle =
         |premise: &Term| model.theory.signature.is_variable(&premise.head) && !needed.contains(&&premise.head);
     premises.iter().filter(|premise| !is_idle(premise)).collect()
-}
-
-/// Declares a value of the attacker's that has nothing to do with the protocol.
-pub fn junk(model: &Model, module: &mut Module, ty: &str) -> String {
-    let name = model.syntax.coined("junk", &format!("any-{}", model.syntax.name(ty)));
-    module.attacker_value(&name, &model.syntax.name(ty));
-    name
 }
 
 fn derive<'d>(

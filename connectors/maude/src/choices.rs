@@ -62,17 +62,21 @@ impl Choices<'_> {
         let forges = depth > 0 && !enclosing.iter().any(|&outer| flow.same_class(outer, variable));
         let enclosing = [enclosing, &[variable]].concat();
 
-        let mut values = self.own_values(variable);
+        let mut values = self.own_values(variable, enclosing.len() == 1);
         for &term in shapes.iter().chain(&solutions) {
             if term.args.is_empty() {
                 values.push(self.instances(term, 0, &enclosing));
                 continue;
             }
-            values.push(if flow.is_reducible(term) { "parts(Known)" } else { "compounds(Known)" }.into());
+            // Bits are computed where they are needed, and may stay hidden in a larger sum.
+            let is_bits = BITWISE.contains(&term.head.as_str());
+            if !is_bits || enclosing.len() == 1 {
+                values
+                    .push(if flow.is_reducible(term) && !is_bits { "parts(Known)" } else { "compounds(Known)" }.into());
+            }
             if forges {
-                let instances = self.instances(term, depth - 1, &enclosing);
-                let may_be_hidden = BITWISE.contains(&term.head.as_str());
-                values.push(if may_be_hidden { instances } else { format!("derivable(Known, {instances})") });
+                let instances = self.instances(term, if is_bits { 0 } else { depth - 1 }, &enclosing);
+                values.push(if is_bits { instances } else { format!("derivable(Known, {instances})") });
             }
         }
         let mut distinct: Vec<String> = Vec::new();
@@ -85,10 +89,18 @@ impl Choices<'_> {
     }
 
     /// The attacker's new values for a variable's class: one of each type, or more where runs may have to differ.
-    fn own_values(&mut self, variable: usize) -> Vec<String> {
+    /// They are interchangeable, so the first variable of a class that `is_picked` in one run only needs just one.
+    fn own_values(&mut self, variable: usize, is_picked: bool) -> Vec<String> {
         let (flow, syntax) = (self.flow, &self.model.syntax);
         let picks: usize = flow.class(variable).map(|member| member.picks).sum();
-        let count = if flow.class(variable).any(|member| member.compared) { picks.clamp(1, OWN_VALUES) } else { 1 };
+        let first = flow.class(variable).find(|member| member.picks > 0);
+        let is_first =
+            is_picked && first.is_some_and(|first| first.picks == 1 && first.name == flow.variables[variable].name);
+        let count = if !is_first && flow.class(variable).any(|member| member.compared) {
+            picks.clamp(1, OWN_VALUES)
+        } else {
+            1
+        };
         let mut types: Vec<&str> = Vec::new();
         let mut values = Vec::new();
         for member in flow.class(variable) {

@@ -6,12 +6,14 @@ use cil::roles::{Origin, Role, RoleError, Roles};
 use cil::theory::Theory;
 use cil::{Agent, Environment, Name, Property, Spec, Statement, Status, Symbol, Term};
 
+pub const MAX_LEARNED_NAMES: usize = 3;
 const PEOPLE: [&str; 8] = ["Alice", "Bob", "Carol", "Dave", "Irene", "Olga", "Rita", "Sam"];
 
 /// Adds an environment with one run of each role, each by an honest principal of its own, and an exposed principal.
 ///
 /// With two roles the attacker picks the partners that a run starts with. With more they are the intended ones, which
-/// keeps the search small.
+/// keeps the search small. For the same reason, if they learn more than [`MAX_LEARNED_NAMES`] names between them, one
+/// honest principal plays all the roles of its type, unless the protocol assumes something of its principals.
 pub fn with_default_environment(spec: &Spec) -> Result<Spec, RoleError> {
     let roles = Roles::new(spec)?;
     let theory = Theory::new(spec, &roles);
@@ -31,6 +33,10 @@ pub fn with_default_environment(spec: &Spec) -> Result<Spec, RoleError> {
     };
     let type_of = |variable: &Name| theory.type_of(&Term::name(variable.clone()));
 
+    let steps = || roles.roles.iter().flat_map(|role| &role.steps);
+    let learned = steps().flat_map(|step| &step.learned).filter(|name| theory.signature.is_principal(name)).count();
+    let doubles = roles.roles.len() > 2 && learned > MAX_LEARNED_NAMES && steps().all(|step| step.assumed.is_empty());
+
     let mut cast: Vec<(&Name, Term)> = Vec::new();
     let principals = spec.slots.iter().map(|slot| &slot.variable).filter(|name| theory.signature.is_principal(name));
     let mut types: Vec<&str> = Vec::new();
@@ -39,6 +45,8 @@ pub fn with_default_environment(spec: &Spec) -> Result<Spec, RoleError> {
             let person = PEOPLE.into_iter().find(|person| person[..1] == variable[..1]);
             let stem = person.map_or_else(|| format!("honest{variable}"), String::from);
             let named = roles.roles.iter().find_map(|role| assumed_name(&theory, role, variable));
+            let double = cast.iter().find(|(other, _)| doubles && type_of(other) == type_of(variable));
+            let named = named.or(double.map(|(_, principal)| principal.clone()));
             cast.push((variable, named.unwrap_or_else(|| declare(&stem, type_of(variable), Vec::new()))));
             types.push(type_of(variable));
         }

@@ -5,11 +5,10 @@
 
 use cil::export::ExportError;
 use cil::names::one_line;
-use cil::prelude::{ATOM, OBJECT, PED, PK, PUB, SK};
+use cil::prelude::{CAT, OBJECT, PED, PK, PUB, SE, SK};
 use cil::roles::{Role, Step};
 use cil::{Name, Statement, Term};
 
-use crate::analysis::junk;
 use crate::inverse::undo;
 use crate::model::{Model, unsupported};
 use crate::syntax::{Conditions, Module, join, ordered_terms, set};
@@ -116,11 +115,24 @@ impl<'r> Rule<'r> {
     fn receive(&mut self, mut items: Vec<&'r Term>) {
         while let Some(next) = (0..items.len()).min_by_key(|&item| self.unbound(items[item]).len()) {
             let item = items.remove(next);
-            self.choose(item, "parts(Known)", |this, variable| {
-                format!("{}(Known)", this.model.syntax.choices(&this.role.principal, variable))
+            self.choose(item, "compounds(Known)", |this, variable| {
+                let choices = format!("{}(Known)", this.model.syntax.choices(&this.role.principal, variable));
+                match this.key_above(item, variable) {
+                    Some(key) => format!("under({}, Known, {choices})", this.model.syntax.term(key)),
+                    None => choices,
+                }
             });
             self.conditions.require(format!("Known |- {}", self.model.syntax.term(item)));
         }
+    }
+
+    /// The key of a ciphertext that has this variable among several items, if the key is fixed by now and there is no
+    /// other way to the ciphertext than to have the key or to have seen it.
+    fn key_above(&self, item: &'r Term, variable: &Name) -> Option<&'r Term> {
+        let (SE | PED, [key, body]) = (item.head.as_str(), &*item.args) else { return None };
+        let is_plain = body.head == CAT && crate::model::axioms(self.model.spec).all(|axiom| axiom.source.is_none());
+        let is_item = body.items().iter().any(|item| item.as_name() == Some(variable));
+        (is_plain && is_item && self.unbound(key).is_empty()).then_some(key)
     }
 
     fn test(&mut self, statement: &'r Statement) -> Result<(), ExportError> {
@@ -170,13 +182,13 @@ impl<'r> Rule<'r> {
         }
     }
 
-    fn undone(&mut self, pattern: &'r Term, variable: &Name, results: &str) -> Option<String> {
+    fn undone(&self, pattern: &'r Term, variable: &Name, results: &str) -> Option<String> {
         let layers = undo(self.model, self.role, pattern, variable)?;
         if layers.iter().any(|layer| !self.unbound(layer.other).is_empty()) {
             return None;
         }
         let syntax = &self.model.syntax;
-        let results = format!("{results} & {}", junk(self.model, self.module, ATOM));
+        let results = format!("{results} & junk");
         Some(layers.iter().fold(results, |values, layer| {
             let other = match (layer.function, layer.other.head.as_str(), &*layer.other.args) {
                 (PED, PK, [owner]) => format!("{}({})", syntax.name(SK), syntax.term(owner)),

@@ -77,7 +77,7 @@ impl Symbols<'_> {
             let parent = signature.get(ty).map_or(OBJECT, |ty| &ty.ty);
             let mut supersorts = vec![match (ty, parent) {
                 (OBJECT, _) => "Msg".into(),
-                (_, ATOM) => model.sort(model.bits.unwrap_or(ATOM)),
+                (_, ATOM) if model.is_bits(ty) => model.sort(model.bits.unwrap_or(ATOM)),
                 _ => model.sort(parent),
             }];
             supersorts.extend((ty == PRINCIPAL).then(|| "Public".into()));

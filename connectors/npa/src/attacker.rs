@@ -36,8 +36,25 @@ pub fn strands(model: &Model) -> Vec<String> {
         strand("nil", std::slice::from_ref(&pair), &head),
         strand("nil", &[pair], &body),
     ];
+    // Where the principals' keys serve only as keys, encrypting under them is all that the attacker needs of them.
+    let keys = || model.terms.iter().filter(|term| term.head == PED).map(|term| &term.args[0]);
+    let has_plain_keys = keys().all(|key| key.head == PK || key.head == SK)
+        && [PK, SK].iter().all(|key| is_only_a_key(model, &Name::from(*key)))
+        && model.spec.axioms.iter().all(|axiom| !matches!(axiom.law, cil::Law::Keypair(..)));
     for function in model.theory.functions().filter(|symbol| !symbol.args.is_empty() && symbol.name != CAT) {
-        applications(model, function, &mut strands);
+        let is_used = keys().any(|key| key.head == function.name) || model.cancelling.contains(&PED);
+        match (function.name.as_str(), &function.args[..]) {
+            (PED, _) if has_plain_keys => {}
+            (PK | SK, [ty]) if has_plain_keys => {
+                let sort = if function.name == SK { model.exposed_sort(ty) } else { Some(model.sort(ty)) };
+                let owner = sort.filter(|_| is_used).map(|sort| model.variable(&format!("{sort}1"), &sort));
+                let (ped, key) = (model.operator(PED), model.operator(&function.name));
+                let encrypt =
+                    |owner| strand("nil", std::slice::from_ref(&body), &format!("{ped}({key}({owner}), {body})"));
+                strands.extend(owner.map(encrypt));
+            }
+            _ => applications(model, function, &mut strands),
+        }
     }
     // An equation that the export keeps needs no strand: applying its function is enough.
     let is_kept = |axiom: &&cil::Axiom| match &axiom.law {

@@ -59,9 +59,7 @@ pub fn export(spec: &Spec) -> Result<Export, ExportError> {
                     let title = format!("--- {title}{}", attack.case);
                     states +=
                         &format!("\n  {title}\n  eq ATTACK-STATE({number})\n   = {}\n  [nonexec] .\n", attack.text());
-                    commands += &format!(
-                        "\n{title}\nred summary({number}, unbounded) .\nred initials({number}, unbounded) .\n"
-                    );
+                    commands += &format!("\n{title}\nred verdict({number}) .\n");
                 }
             }
             Err(reason) => warnings.push(format!("{title} is left out: {reason}")),
@@ -76,8 +74,8 @@ pub fn export(spec: &Spec) -> Result<Export, ExportError> {
 --- Protocol {name}, exported from CIL for Maude-NPA 3.1. Run it as `maude maude-npa.maude FILE`.
 ---
 --- The scenario is the open one: any number of runs, by any principals, of whom any may be exposed. Each search goes
---- backward from an attack state. `Solutions>> 1` is an attack, which `initials` then prints. A goal holds if each of
---- its searches ends with `States>> 0 Solutions>> 0`. A search may also never end.
+--- backward from an attack state, and gives `attack` with an execution, or `no-attack`. A search may also never end.
+--- A goal holds if all its searches give `no-attack`.
 ---
 --- A strand sends and receives the items of a message one by one, and leaves out those that the attacker has anyway.
 --- A message of sort Event only records what a run holds, for a goal to refer to.
@@ -99,7 +97,21 @@ fmod PROTOCOL-SPECIFICATION is
   [nonexec] .
 {states}endfm
 
-select MAUDE-NPA .
+--- Goes back one step at a time, until an initial state turns up or no state is left.
+mod VERDICTS is
+  including MAUDE-NPA .
+  sort Verdict .
+  op attack : IdSystemSet -> Verdict .
+  op no-attack : -> Verdict .
+  op verdict : Nat -> Verdict .
+  op verdict-from : Nat Nat Summary -> Verdict .
+  vars Number Depth Open Found : Nat .
+  eq verdict(Number) = verdict-from(Number, 1, summary(Number, 1)) .
+  eq verdict-from(Number, Depth, States>> Open Solutions>> s Found) = attack(initials(Number, Depth)) .
+  eq verdict-from(Number, Depth, States>> 0 Solutions>> 0) = no-attack .
+  eq verdict-from(Number, Depth, States>> s Open Solutions>> 0)
+   = verdict-from(Number, s Depth, summary(Number, s Depth)) .
+endm
 {commands}"
     );
     Ok(Export { text, warnings })

@@ -15,7 +15,7 @@ use cil::theory::Theory;
 use cil::{Law, Name, Spec, Statement, Term};
 
 /// What Maude-NPA and the export declare on messages.
-const RESERVED: &str = "agreed Base Bits empty emptyMsgSet emptyPrivate emptyPublic Event Exponents Fresh \
+const RESERVED: &str = "agreed attack verdict Base Bits empty emptyMsgSet emptyPrivate emptyPublic Event Exponents Fresh \
     checkNotLeq filterTimeMsg fixIrrMsg generatedByIntruder ghost inI inst irr isGhostMsg Msg neq never nil noDup noMsg \
     nullFresh pair Plain Power Private Public testisGhostMsg Vars \
     resuscitated secret";
@@ -171,7 +171,20 @@ impl<'a> Model<'a> {
     /// The sort of a variable of this type. Bits fit every atomic type but a principal.
     pub fn variable_sort(&self, ty: &str) -> String {
         let is = |of| self.theory.signature.is_subtype(ty, of);
-        self.sort(self.bits.filter(|_| is(ATOM) && ty != ATOM && !is(PRINCIPAL)).unwrap_or(ty))
+        self.sort(self.bits.filter(|_| self.is_bits(ty) && !is(PRINCIPAL)).unwrap_or(ty))
+    }
+
+    /// Is this type under the sort of bits? It is if it meets the type of an operand or of a value that a run learns.
+    pub fn is_bits(&self, ty: &str) -> bool {
+        let signature = &self.theory.signature;
+        let under_atom =
+            |ty: &str| signature.supertypes(ty).find(|ty| signature.get(ty).is_some_and(|ty| ty.ty == ATOM));
+        let sums = self.terms.iter().filter(|term| BITWISE.contains(&term.head.as_str()));
+        let operands = sums.flat_map(|sum| sum.args.iter().chain([sum])).map(|term| self.theory.type_of(term));
+        let learned = self.roles.roles.iter().flat_map(|role| &role.steps).flat_map(|step| &step.learned);
+        let learned = learned.filter(|name| !signature.is_principal(name)).map(|name| self.type_of(name));
+        under_atom(ty).is_some()
+            && operands.chain(learned).chain([NAT]).any(|other| under_atom(other) == under_atom(ty))
     }
 
     pub fn honest_sort(&self, ty: &str) -> String {

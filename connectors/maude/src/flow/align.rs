@@ -71,10 +71,16 @@ impl Flow<'_> {
             (_, Some(Leaf::Variable(_))) if self.may_equal(one, other) => self.meet(other, one),
             _ if self.is_reducible(one) || self.is_reducible(other) => {
                 for (term, value) in [(one, other), (other, one)] {
-                    self.solve(term, value.clone());
+                    if one != other {
+                        self.solve(term, value.clone());
+                    }
                     let results = self.equations.iter().filter(|(left, _)| left.head == term.head);
                     let results: Vec<_> = results.map(|&(_, right)| (right.clone(), value.clone())).collect();
-                    self.pending.extend(results.into_iter().filter(|_| one.head != other.head));
+                    self.pending.extend(
+                        results
+                            .into_iter()
+                            .filter(|_| one.head != other.head && !BITWISE.contains(&term.head.as_str())),
+                    );
                 }
                 if one.head == other.head {
                     self.pending.extend(self.argument_pairs(one, other));
@@ -85,12 +91,11 @@ impl Flow<'_> {
         }
     }
 
-    /// Solves `term = value` for each variable under `xor` and arithmetic. Operands may also cancel each other.
+    /// Solves `term = value` for each variable under `xor` and arithmetic.
     fn solve(&mut self, term: &Term, value: Term) {
         if let Some(Leaf::Variable(variable)) = self.leaf(term) {
             self.variables[variable].solutions.insert(value);
-        } else if let (true, [first, second]) = (BITWISE.contains(&term.head.as_str()), &*term.args) {
-            self.pending.push((first.clone(), second.clone()));
+        } else if BITWISE.contains(&term.head.as_str()) {
             for (position, layer) in (0..2).filter_map(|position| Some((position, Layer::of(term, position)?))) {
                 let undone = Term::apply(layer.function, layer.arrange(value.clone(), layer.other.clone()));
                 self.solve(&term.args[position], undone);
@@ -127,6 +132,10 @@ impl Flow<'_> {
                 _ => pairs.extend(all_pairs(pieces(ones), pieces(others))),
             }
             pairs
+        } else if BITWISE.contains(&one.head.as_str()) {
+            // Operands may also cancel each other.
+            let operands = |term: &Term| term.operands(&term.head).into_iter().cloned().collect();
+            all_pairs(operands(one), operands(other))
         } else if self.is_unordered(&one.head) && one.head != EXP && one.head != KAS {
             all_pairs(one.args.to_vec(), other.args.to_vec())
         } else {

@@ -90,7 +90,12 @@ impl<'a> Flow<'a> {
         for axiom in axioms() {
             let sides = axiom.law.terms();
             let is_cipher = |side: &Term| [PED, SE, SD].contains(&side.head.as_str());
-            let applies = |side: &Term| heads.contains(&side.head) && side.head != CAT && (cancels || !is_cipher(side));
+            let applies = |side: &Term| {
+                heads.contains(&side.head)
+                    && side.head != CAT
+                    && !BITWISE.contains(&side.head.as_str())
+                    && (cancels || !is_cipher(side))
+            };
             let is_rewrite = matches!(axiom.law, cil::Law::Equation { .. });
             if axiom.source.is_some() || is_rewrite && applies(sides[0]) && model.theory.covers(sides[0]) {
                 for variable in model.theory.variables(sides.iter().copied()) {
