@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use cil::algebra::permutes;
 use cil::export::ExportError;
 use cil::names::{MAUDE_WORDS, Namer, maude_token, one_line};
-use cil::prelude::{ATOM, BITWISE, CAT, EXP, FIELD, NAT, PED, PRINCIPAL, SD, SE, SERVER, SSK, TAPE, TRUE};
+use cil::prelude::{ATOM, BITWISE, CAT, EXP, FIELD, NAT, PED, PK, PRINCIPAL, PUB, SD, SE, SERVER, SK, SSK, TAPE, TRUE};
 use cil::roles::{Origin, Role, Roles};
 use cil::theory::Theory;
 use cil::{Law, Name, Spec, Statement, Term};
@@ -57,15 +57,26 @@ impl<'a> Model<'a> {
             }
         }
         let own_axioms = spec.axioms.iter().filter(|axiom| axiom.source.is_some());
+        terms.extend(own_axioms.flat_map(|axiom| axiom.law.terms()).cloned());
+        // Whoever has a key that is no principal's also has its public half, which opens what the key encrypts.
+        let mut keys = terms.iter().flat_map(Term::subterms).filter(|term| term.head == PED).map(|term| &term.args[0]);
+        if keys.any(|key| key.head != PK && key.head != SK) {
+            theory.bring_in(PUB);
+        }
+        let rewrites = theory.equations(&spec.axioms);
         let mut cancelling = Vec::new();
         for ciphers in [&[PED][..], &[SE, SD]] {
             let mut uses = terms.iter().flat_map(Term::subterms).filter(|term| ciphers.contains(&term.head.as_str()));
-            if uses.any(|term| theory.may_cancel(term)) {
+            let may_become_one = |body: &Term| {
+                let mut results =
+                    rewrites.iter().filter(|(left, _)| left.head == body.head && left.head != SE && left.head != PED);
+                results.any(|(_, right)| ciphers.contains(&right.head.as_str()) || theory.type_of(right) == FIELD)
+            };
+            if uses.any(|term| theory.may_cancel(term) || may_become_one(&term.args[1])) {
                 ciphers.iter().for_each(|cipher| theory.bring_in(cipher));
                 cancelling.extend(ciphers);
             }
         }
-        terms.extend(own_axioms.flat_map(|axiom| axiom.law.terms()).cloned());
         let terms: Vec<Term> = terms.iter().flat_map(Term::subterms).filter(|t| !t.args.is_empty()).cloned().collect();
 
         let mut equations = theory.equations(&spec.axioms);
