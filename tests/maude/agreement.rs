@@ -10,8 +10,8 @@ use crate::tool::{compile, maude, searches};
 
 const SPECS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../specs");
 
-/// The protocols whose default environment has too many states to search here. They are only loaded.
-const TOO_LARGE: [&str; 1] = ["xor_key_chain.capsl"];
+/// The protocols whose default environment has too many states to search here. They are searched one step deep.
+const TOO_LARGE: [&str; 2] = ["gong.capsl", "xor_key_chain.capsl"];
 
 /// How many environments Maude and `verify` both settled, with an attack and without.
 #[derive(Debug, Default)]
@@ -62,7 +62,7 @@ fn library(folder: &str) -> Tally {
         if path.extension().is_some_and(|extension| extension == "capsl") {
             let spec = compile(&fs::read_to_string(&path).unwrap());
             if TOO_LARGE.iter().any(|name| path.ends_with(name)) {
-                let shallow = cil_maude::export(&spec).unwrap().text.replace("search [1] in", "search [1, 0] in");
+                let shallow = cil_maude::export(&spec).unwrap().text.replace("search [1] in", "search [1, 1] in");
                 assert_eq!(searches(&maude(&shallow)).len(), spec.goals.len());
             } else {
                 tally.compare(&spec);

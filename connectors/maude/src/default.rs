@@ -1,19 +1,19 @@
 //! The environment that an export gives a protocol which has none.
 
 use cil::names::Namer;
-use cil::prelude::{SERVER, SSK};
+use cil::prelude::{SERVER, SSK, XOR};
 use cil::roles::{Origin, Role, RoleError, Roles};
 use cil::theory::Theory;
 use cil::{Agent, Environment, Name, Property, Spec, Statement, Status, Symbol, Term};
 
-pub const MAX_LEARNED_NAMES: usize = 3;
+const MAX_LEARNED_NAMES: usize = 3;
 const PEOPLE: [&str; 8] = ["Alice", "Bob", "Carol", "Dave", "Irene", "Olga", "Rita", "Sam"];
 
 /// Adds an environment with one run of each role, each by an honest principal of its own, and an exposed principal.
 ///
 /// With two roles the attacker picks the partners that a run starts with. With more they are the intended ones, which
-/// keeps the search small. For the same reason, if they learn more than [`MAX_LEARNED_NAMES`] names between them, one
-/// honest principal plays all the roles of its type, unless the protocol assumes something of its principals.
+/// keeps the search small. For the same reason, if they use `xor` or learn more than three names between them, nobody
+/// is exposed, and one principal plays all the roles of its type unless the protocol has assumptions.
 pub fn with_default_environment(spec: &Spec) -> Result<Spec, RoleError> {
     let roles = Roles::new(spec)?;
     let theory = Theory::new(spec, &roles);
@@ -35,7 +35,8 @@ pub fn with_default_environment(spec: &Spec) -> Result<Spec, RoleError> {
 
     let steps = || roles.roles.iter().flat_map(|role| &role.steps);
     let learned = steps().flat_map(|step| &step.learned).filter(|name| theory.signature.is_principal(name)).count();
-    let doubles = roles.roles.len() > 2 && learned > MAX_LEARNED_NAMES && steps().all(|step| step.assumed.is_empty());
+    let is_large = roles.roles.len() > 2 && (learned > MAX_LEARNED_NAMES || theory.has(XOR));
+    let doubles = is_large && steps().all(|step| step.assumed.is_empty());
 
     let mut cast: Vec<(&Name, Term)> = Vec::new();
     let principals = spec.slots.iter().map(|slot| &slot.variable).filter(|name| theory.signature.is_principal(name));
@@ -55,7 +56,7 @@ pub fn with_default_environment(spec: &Spec) -> Result<Spec, RoleError> {
     types.dedup();
     types.retain(|ty| !(theory.has(SSK) && theory.signature.is_subtype(ty, SERVER)));
     for &ty in &types {
-        if !types.iter().any(|&other| other != ty && theory.signature.is_subtype(other, ty)) {
+        if !is_large && !types.iter().any(|&other| other != ty && theory.signature.is_subtype(other, ty)) {
             declare("Mallory", ty, vec![Property::Exposed]);
         }
     }

@@ -35,8 +35,8 @@ use crate::model::Model;
 const DEFAULT_ENVIRONMENT: &str = "\
 --- The protocol has no environment, so this is a default one: one run of each role by an honest principal, and an
 --- attacker who also plays an exposed principal. With two roles the attacker picks the partners that a run starts with.
---- With more they are the intended ones, and if the roles learn many names, one principal plays them all. An attack
---- that needs other runs or principals needs an ENVIRONMENT that has them.
+--- With more they are the intended ones; and if those roles use xor or learn many names, one principal plays them all
+--- and none is exposed. An attack that needs other runs or principals needs an ENVIRONMENT that has them.
 ";
 
 pub fn export(spec: &Spec) -> Result<Export, ExportError> {
