@@ -161,7 +161,8 @@ impl Flow<'_> {
         let is_open = |term| matches!(self.leaf(term), Some(Leaf::Variable(_) | Leaf::Principal));
         let is_shapeless = |term: &Term| self.is_reducible(term) || term.head == ZERO || term.head == EXP;
         let takes = |variable, value| is_open(variable) && (is_subtype(value, variable) || is_shapeless(value));
-        if takes(one, other) || takes(other, one) || self.is_reducible(one) || self.is_reducible(other) {
+        if one == other || takes(one, other) || takes(other, one) || self.is_reducible(one) || self.is_reducible(other)
+        {
             true
         } else if one.head == CAT && other.head == CAT {
             let (ones, others) = (one.items(), other.items());
