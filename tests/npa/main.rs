@@ -83,3 +83,9 @@ fn finds_lowes_attack() {
 fn clears_every_goal_of_nsl() {
     assert_eq!(attacks(spec!("classic/nsl"), &["--- line"]), [false]);
 }
+
+#[test]
+#[ignore = "needs Maude-NPA, which is in no package registry"]
+fn finds_the_man_in_the_middle_of_diffie_hellman() {
+    assert_eq!(attacks(spec!("features/dh_plain"), &["SECRET K, for A"]), [true]);
+}
