@@ -26,7 +26,7 @@ const COPY_EFFORT: usize = 10;
 /// What is known of one goal.
 #[derive(Clone, Debug, Default)]
 pub struct Finding {
-    /// Does a run with honest principals get to the goal?
+    /// Does a run with honest principals get to the goal, without any loss?
     pub reached: bool,
     pub attack: Option<Attack>,
 }
@@ -266,7 +266,7 @@ impl<'a> Explorer<'a> {
         if self.findings[goal].attack.is_some() || !applies() {
             return Ok(());
         }
-        self.findings[goal].reached = true;
+        self.findings[goal].reached |= node.state.losses.is_empty();
         let verdicts = self.in_each_order(node, &|node| node.state.violation(run, located));
         if let Some((node, _)) = verdicts.into_iter().find(|(_, violation)| violation.is_some()) {
             self.findings[goal].attack = Some(self.interpreter.attack(self.trace(node, run), located)?);
