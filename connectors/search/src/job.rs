@@ -7,6 +7,7 @@ use cil::interpreter::{Interpreter, ReplayError};
 use cil::trace::{Attack, Trace};
 
 use crate::Stop;
+use crate::accomplice::with_one_accomplice;
 use crate::backward::{self, Distinct, Found, Pass, Query};
 use crate::budget::Budget;
 use crate::claim::{Claim, ClaimKind, Lemma};
@@ -159,7 +160,9 @@ impl Job {
             budget.extra(POLISH_STEPS, |budget| self.pass(tools, budget, (best.runs, best.runs), better).found)
         });
         let Found { runs, trace, .. } = found.unwrap_or(best);
-        match self.replay(tools.interpreter, goal, trace) {
+        let simpler = with_one_accomplice(&trace).filter(|_| is_attack);
+        let simpler = simpler.and_then(|trace| self.replay(tools.interpreter, goal, trace).ok());
+        match simpler.map_or_else(|| self.replay(tools.interpreter, goal, trace), Ok) {
             Ok(attack) => Status::Refuted(Refutation { runs, attack: attack.map(Arc::new) }),
             Err(error) => Status::Failed(error),
         }

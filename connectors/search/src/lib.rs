@@ -22,6 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod accomplice;
 mod backward;
 mod budget;
 mod claim;
