@@ -6,9 +6,12 @@
 use super::Search;
 use super::order::Moment;
 use super::pattern::{Constraint, Goal, Task};
+use crate::claim::ClaimKind;
 use crate::model::{Eval, Source};
 use crate::terms::{Approximation, Kind, Store, Term};
 
+/// How many of the newest goals a quick choice looks at.
+const GLANCE: usize = 8;
 /// The most rewrites in a row whose variants are listed.
 const MAX_REWRITE_DEPTH: u8 = 6;
 
@@ -84,7 +87,12 @@ impl<'m> Search<'m, '_> {
     pub(super) fn choose(&mut self) -> Option<usize> {
         let first = self.cases.len();
         let mut best: Option<((Urgency, u32), usize)> = None;
-        for index in (0..self.pattern.agenda().len()).rev() {
+        for (rank, index) in (0..self.pattern.agenda().len()).rev().enumerate() {
+            // An execution that merely reaches a goal is rarely hard to find, so it is not worth weighing every goal.
+            let is_good = best.is_some_and(|((urgency, _), _)| urgency <= Urgency::Normal);
+            if rank >= GLANCE && is_good && self.query.claim.kind == ClaimKind::Never {
+                break;
+            }
             let (goal, start) = (self.pattern.agenda()[index], self.cases.len());
             let urgency = self.list_cases(goal, best.map_or(Urgency::Late, |((urgency, _), _)| urgency));
             let cases = &self.cases[start..];
