@@ -11,6 +11,8 @@ use super::sums::Sum;
 use crate::model::{Access, Condition, Depth, Source};
 use crate::terms::{Approximation, Head, Kind, Shift, Store, Term, Terms};
 
+/// With more sources for a symbol than this, those that suit each term of a template are remembered.
+const MANY_SOURCES: usize = 16;
 /// The most exponents of one power whose subsets are listed.
 const MAX_EXPONENTS: usize = 12;
 /// From this many exponents inside a variable on, the search no longer tells how many there are.
@@ -30,11 +32,20 @@ impl<'m> Search<'m, '_> {
     /// Lists the sources that a term, or with `in_sum` a sum that it is a summand of, may come from.
     pub(super) fn candidates(&mut self, term: Term, in_sum: bool) -> (usize, usize) {
         let (first, losses) = (self.pattern.candidates.len(), &self.query.claim.losses);
+        let (model, original) = (self.model, self.original_of(term));
         let is_lost = |name: &Name| losses.iter().any(|loss| matches!(loss, Loss::Old(old) if old == name));
         let fits = |source: &&Source| {
             source.leak.as_ref().is_none_or(is_lost) && (source.has_sums || !in_sum) && source.admits(self.store, term)
         };
-        self.pattern.candidates.extend(self.model.sources.of(self.store.head(term)).filter(fits));
+        let sources = model.sources.of(self.store.head(term));
+        match original.filter(|_| sources.len() > MANY_SOURCES) {
+            Some(original) => {
+                let shortlist = || sources.filter(|source| source.admits(&model.store, original)).collect();
+                let shortlist = self.shortlists.entry(original).or_insert_with(shortlist);
+                self.pattern.candidates.extend(shortlist.iter().copied().filter(fits));
+            }
+            None => self.pattern.candidates.extend(sources.filter(fits)),
+        }
         (first, self.pattern.candidates.len())
     }
 
@@ -68,8 +79,7 @@ impl<'m> Search<'m, '_> {
     /// The moment at which a fresh value is made.
     fn making_of(&self, value: Term) -> Option<Moment> {
         let (_, step, _) = self.model.symbols[self.store.head(value)].maker?;
-        let start = |run: &super::pattern::Run| self.model.templates[run.template].block.start + run.shift.0;
-        Some(self.moment(self.pattern.runs.partition_point(|run| start(run) <= value.0) - 1, step))
+        Some(self.moment(self.run_of(value)?, step))
     }
 
     fn require_arguments(&mut self, term: Term, before: Moment) -> bool {

@@ -39,13 +39,14 @@ mod witness;
 
 use cil::interpreter::ReplayError;
 use cil::trace::Trace;
+use rustc_hash::FxHashMap;
 
 pub use root::Distinct;
 
 use crate::budget::Budget;
 use crate::claim::{Claim, Lemma};
 use crate::horn::{Oracle, Saturated};
-use crate::model::Model;
+use crate::model::{Model, Source};
 use crate::terms::{Approximation, Store, Term};
 use choose::Case;
 use pattern::Pattern;
@@ -103,6 +104,8 @@ struct Search<'m, 'j> {
     oracle: Option<Oracle<'m>>,
     /// The cases of the goals that are being split, outermost first.
     cases: Vec<Case<'m>>,
+    /// The sources that suit each term of a template, where a symbol has many.
+    shortlists: FxHashMap<Term, Vec<&'m Source>>,
     /// The terms of the goals whose cases all died most recently. They may well die again in the next branch.
     refuted: Vec<Term>,
     /// How many branches have not died, but were cut or came to an end.
@@ -119,9 +122,9 @@ struct Stop;
 pub fn search(query: Query, store: &mut Store, budget: &mut Budget, judge: Judge) -> Pass {
     let (model, plan) = (query.model, root::Plan::new(query));
     let (mark, oracle) = (store.mark(), query.clauses.map(|clauses| Oracle::new(model, clauses)));
-    let (pattern, cases, refuted, escapes, pass) = Default::default();
+    let (pattern, cases, shortlists, refuted, escapes, pass) = Default::default();
     let mut search =
-        Search { query, model, store, pattern, plan, oracle, cases, refuted, escapes, budget, judge, pass };
+        Search { query, model, store, pattern, plan, oracle, cases, shortlists, refuted, escapes, budget, judge, pass };
     let finished = search.roots().is_ok();
     search.pass.complete = finished || search.pass.found.as_ref().is_some_and(|found| found.runs <= query.enough);
     search.store.undo(mark);

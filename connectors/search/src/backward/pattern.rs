@@ -225,6 +225,18 @@ impl<'m> Search<'m, '_> {
         Moment(run.start.0 + self.model.templates[run.template].steps[step].depth as u32)
     }
 
+    /// The run whose copy of a template the term is part of, if any.
+    pub(super) fn run_of(&self, term: Term) -> Option<usize> {
+        let (runs, block) = (&self.pattern.runs, |run: &Run| self.model.templates[run.template].block);
+        let index = runs.partition_point(|run| block(run).start + run.shift.0 <= term.0).checked_sub(1)?;
+        (term.0 < block(&runs[index]).end + runs[index].shift.0).then_some(index)
+    }
+
+    /// The term of a template that this one is a copy of.
+    pub(super) fn original_of(&self, term: Term) -> Option<Term> {
+        self.run_of(term).map(|run| Term(term.0 - self.pattern.runs[run].shift.0))
+    }
+
     pub(super) fn last_moment(&self, run: usize) -> Moment {
         self.moment(run, self.pattern.runs[run].step)
     }

@@ -53,7 +53,7 @@ pub struct Sources {
 
 impl Sources {
     /// The sources that may give a term with this head.
-    pub fn of(&self, head: Head) -> impl Iterator<Item = &Source> {
+    pub fn of(&self, head: Head) -> impl ExactSizeIterator<Item = &Source> {
         self.by_symbol[head.sym() as usize].iter().map(|&index| &self.all[index])
     }
 
