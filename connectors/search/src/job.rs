@@ -89,18 +89,6 @@ impl Job {
         while self.is_open() && !budget.is_spent() {
             let steps = budget.steps();
             let mut pass = self.pass(tools, budget, (self.bound, self.bound), Distinct::Nowhere);
-            if std::env::var_os("TRACE").is_some() {
-                eprintln!(
-                    "{} {:?} turn {} bound {} horn {} steps {} {:?}",
-                    self.claim.role,
-                    self.claim.kind,
-                    self.turns,
-                    self.bound,
-                    self.clauses.is_some(),
-                    steps - budget.steps(),
-                    (pass.found.as_ref().map(|f| f.runs), pass.complete, pass.cut, pass.cut_short, pass.doubt)
-                );
-            }
             match pass.found.take() {
                 Some(found) => self.status = self.polish(tools, budget, found),
                 None => self.record(pass, steps - budget.steps(), tools.model),

@@ -36,8 +36,3 @@ mod verdict;
 
 pub use outcome::*;
 pub use schedule::verify;
-
-fn debug() -> bool {
-    static T: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| std::env::var_os("TUNE").is_some());
-    *T
-}

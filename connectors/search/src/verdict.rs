@@ -66,7 +66,9 @@ pub fn verdict(model: &Model, index: usize, runs: Option<usize>, stop: Stop, job
         Finding::Unsettled { covered, doubt, stop: own } => Some((covered, doubt, own.unwrap_or(stop))),
     };
     match (reachable(jobs.ask(never.clone(), Some(goal)), stop), bounded) {
-        (Ok(None), _) => Verdict::Unreachable { uncast: is_uncast(model, &never) },
+        // A run that gets to the goal only by way of a loss can still break it.
+        (Ok(None), Some((_, None, stop))) if !goal.losses.is_empty() => Verdict::Unknown(Reason::Stopped(stop)),
+        (Ok(None), open) if open.is_none() || goal.losses.is_empty() => Verdict::Unreachable { uncast: is_uncast(model, &never) },
         (_, Some((_, Some(law), _))) => Verdict::Unknown(Reason::Law(law)),
         (Err(reason), _) => Verdict::Unknown(reason),
         (Ok(Some(_)), None) => Verdict::Proved,

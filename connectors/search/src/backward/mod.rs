@@ -165,9 +165,6 @@ impl<'m> Search<'m, '_> {
         let Some(chosen) = self.choose() else { return self.finish() };
         let goal = self.pattern.take(chosen);
         let last = self.cases.len();
-        if crate::debug() {
-            self.debug(goal, first);
-        } // DEBUG
         if self.cases[first..].iter().any(Case::adds_run) && self.is_underivable(goal) {
             self.cases.truncate(first);
             return Ok(());
@@ -213,70 +210,5 @@ impl<'m> Search<'m, '_> {
         let runs = self.pattern.size();
         (self.pass.found, self.query.bound) = (Some(Found { trace, runs, distinct: self.distinctness() }), runs - 1);
         if runs <= self.query.enough { Err(Stop) } else { Ok(()) }
-    }
-}
-
-// DEBUG
-pub fn show(model: &Model, store: &Store, t: crate::terms::Term) -> String {
-    use crate::terms::Kind;
-    let t = store.follow(t);
-    let h = store.head(t);
-    let name = &model.symbols[h].name;
-    match h.kind() {
-        Kind::Var => {
-            let s = store.sort(t);
-            format!(
-                "{}{}",
-                if s.within(model.sorts.honest) {
-                    "h"
-                } else if s.within(model.sorts.exposed) {
-                    "e"
-                } else if s.within(model.known) {
-                    "p"
-                } else {
-                    "x"
-                },
-                t.0
-            )
-        }
-        Kind::Name => format!("{name}#{}", t.0),
-        Kind::Cat => store.items(t).iter().map(|&a| show(model, store, a)).collect::<Vec<_>>().join(" "),
-        _ => format!("{name}({})", store.args(t).iter().map(|&a| show(model, store, a)).collect::<Vec<_>>().join(",")),
-    }
-}
-impl Search<'_, '_> {
-    fn show(&self, t: crate::terms::Term) -> String {
-        show(self.model, self.store, t)
-    }
-    fn debug(&self, goal: pattern::Goal, first: usize) {
-        use pattern::Task;
-        let what = match goal.task {
-            Task::Know(k) => self.show(k.term),
-            Task::Own(t) => format!("own {}", self.show(t)),
-            Task::Chain(c) => format!("chain {}", self.show(c.from)),
-            Task::Sum(s) => format!("sum {}", self.show(s.sum)),
-            Task::Eval { eval, .. } => format!("eval {}", self.show(eval.application)),
-            t => format!("{t:?}"),
-        };
-        let cases: Vec<String> = self.cases[first..]
-            .iter()
-            .map(|c| match c {
-                Case::Source(s, a) => format!(
-                    "{}.{}{}{:?}",
-                    s.template,
-                    s.step,
-                    if s.depth == crate::model::Depth::Inside { "in" } else { "" },
-                    a
-                ),
-                c => format!("{c:?}"),
-            })
-            .collect();
-        eprintln!(
-            "{}[{}] g{} {what} <= {}",
-            " ".repeat(first.min(60)),
-            self.pattern.size(),
-            goal.generation,
-            cases.join(" | ")
-        );
     }
 }

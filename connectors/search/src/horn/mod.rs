@@ -106,16 +106,6 @@ impl Saturated {
             kept.push(new);
         }
         kept.retain(|clause| clause.selected.is_none());
-        if crate::debug() {
-            for c in &kept {
-                eprintln!(
-                    "HORN {} <- {:?} ev {:?}",
-                    crate::backward::show(model, &store, c.conclusion),
-                    c.premises.iter().map(|&t| crate::backward::show(model, &store, t)).collect::<Vec<_>>(),
-                    c.events.iter().map(|&t| crate::backward::show(model, &store, t)).collect::<Vec<_>>()
-                );
-            }
-        } // DEBUG
         Some(Saturated { store, clauses: kept })
     }
 }
