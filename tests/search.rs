@@ -210,6 +210,17 @@ fn a_variant_that_cancels_again_is_no_attack() {
 }
 
 #[test]
+fn a_variant_that_cancels_by_commuting_is_no_attack() {
+    for product in ["1 * N", "N * 1", "1 + N", "N + 1"] {
+        let source = format!(
+            "PROTOCOL Scaled; VARIABLES A, B: Principal; N: Nonce; FUNCTIONS k(Principal, Principal): Skey, SHARED;
+             ASSUMPTIONS HOLDS A: B; MESSAGES A -> B: A, {{A, {product}}}k(A, B); GOALS PRECEDES A: B | N; END;"
+        );
+        assert_eq!(summary(&source, Options::default()), ["proved"], "{product}");
+    }
+}
+
+#[test]
 fn the_memory_limit_ends_a_search() {
     let options = Options { memory: 0, ..Options::default() };
     let expected = format!("unknown: {:?}", Reason::Stopped(Stop::Memory));

@@ -23,7 +23,8 @@ pub struct Attack {
 
 impl Attack {
     pub fn text(&self) -> String {
-        let knowledge = if self.knowledge.is_empty() { "empty".into() } else { format!("({})", self.knowledge.join("), (")) };
+        let knowledge =
+            if self.knowledge.is_empty() { "empty".into() } else { format!("({})", self.knowledge.join("), (")) };
         let pattern = |strand: &String| format!("\n       ({strand} & S:StrandSet || K:IntruderKnowledge)");
         let never: String = self.never.iter().map(pattern).collect();
         let never = if never.is_empty() { "nil".into() } else { format!("never({never})") };

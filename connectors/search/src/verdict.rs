@@ -65,15 +65,16 @@ pub fn verdict(model: &Model, index: usize, runs: Option<usize>, stop: Stop, job
         Finding::Holds => None,
         Finding::Unsettled { covered, doubt, stop: own } => Some((covered, doubt, own.unwrap_or(stop))),
     };
+    let unreachable = Verdict::Unreachable { uncast: is_uncast(model, &never) };
     match (reachable(jobs.ask(never.clone(), Some(goal)), stop), bounded) {
-        // A run that gets to the goal only by way of a loss can still break it.
-        (Ok(None), Some((_, None, stop))) if !goal.losses.is_empty() => Verdict::Unknown(Reason::Stopped(stop)),
-        (Ok(None), open) if open.is_none() || goal.losses.is_empty() => Verdict::Unreachable { uncast: is_uncast(model, &never) },
+        (Ok(None), None) => unreachable,
+        // With a loss, a run may get to the goal after all, and break it.
+        (Ok(None), _) if goal.losses.is_empty() => unreachable,
         (_, Some((_, Some(law), _))) => Verdict::Unknown(Reason::Law(law)),
         (Err(reason), _) => Verdict::Unknown(reason),
         (Ok(Some(_)), None) => Verdict::Proved,
         (Ok(Some(needed)), Some((runs, None, stop))) if needed <= runs => Verdict::Bounded { runs, stop },
-        (Ok(Some(_)), Some((_, None, stop))) => Verdict::Unknown(Reason::Stopped(stop)),
+        (Ok(_), Some((_, None, stop))) => Verdict::Unknown(Reason::Stopped(stop)),
     }
 }
 

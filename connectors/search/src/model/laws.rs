@@ -20,6 +20,8 @@ pub struct Rewrite {
     pub evals: Vec<Eval>,
     /// The proper subterms of `left` whose head some rule rewrites. They are in normal form when this rule applies.
     pub inner: Vec<Term>,
+    /// Does `left` match a term in one way at most?
+    rigid: bool,
     pub(super) variables: Vec<(Name, Term)>,
     pub(super) written_right: cil::Term,
 }
@@ -63,13 +65,14 @@ impl<'a> Model<'a> {
             let pattern = builder.pattern(left);
             let variables = left.subterms().filter_map(|term| Some((term.head.clone(), builder.lookup(&term.head)?)));
             let (variables, written_right, block) = (variables.collect(), right.clone(), builder.block());
-            let (evals, inner) = Default::default();
+            let (evals, inner, rigid) = Default::default();
             self.rewrites.push(Rewrite {
                 block,
                 left: pattern,
                 right: pattern,
                 evals,
                 inner,
+                rigid,
                 variables,
                 written_right,
             });
@@ -163,8 +166,8 @@ impl<'a> Model<'a> {
         let is_defined =
             |&term: &Term| self.rewrites.iter().any(|rule| self.store.head(rule.left) == self.store.head(term));
         let inner = self.store.subterms(pattern).into_iter().skip(1).filter(is_defined).collect();
-        let written_right = self.rewrites[index].written_right.clone();
-        self.rewrites[index] = Rewrite { block, left: pattern, right, evals, inner, variables, written_right };
+        let (rigid, written_right) = (is_rigid(&self.store, pattern), self.rewrites[index].written_right.clone());
+        self.rewrites[index] = Rewrite { block, left: pattern, right, evals, inner, rigid, variables, written_right };
     }
 
     /// Adds the step as destructors if its result is part of a premise, and else as an oracle if it is of any use.
@@ -209,11 +212,7 @@ impl<'a> Model<'a> {
         }
         let argument =
             store.args(whole).iter().position(|&arg| arg == part).filter(|_| store.kind(whole) == Kind::Free);
-        let is_rigid = |&term: &Term| match store.kind(term) {
-            Kind::Cat => !store.is_stretchy(store.arg(term, 0)),
-            kind => matches!(kind, Kind::Var | Kind::Free),
-        };
-        let rigid = store.subterms(whole).iter().all(is_rigid);
+        let rigid = is_rigid(store, whole);
         let new = Destructor { block, whole, part, demands, rigid, argument };
         if !self.destructors.iter().any(|old| old.subsumes(&new, store)) {
             self.destructors.push(new);
@@ -239,6 +238,14 @@ impl Destructor {
     }
 }
 
+/// Is the pattern free of all that can be rearranged?
+fn is_rigid(store: &Store, pattern: Term) -> bool {
+    store.subterms(pattern).into_iter().all(|term| match store.kind(term) {
+        Kind::Cat => !store.is_stretchy(store.arg(term, 0)),
+        kind => matches!(kind, Kind::Var | Kind::Free),
+    })
+}
+
 /// The positions that lead from a list of premises to `wanted`, if it lies in the one at `position`.
 fn path_to(wanted: &cil::Term, term: &cil::Term, position: usize) -> Option<Vec<usize>> {
     if term == wanted {
@@ -254,7 +261,9 @@ impl Model<'_> {
     pub fn is_reducible(&self, store: &mut Store, application: Term) -> bool {
         let head = store.head(application);
         self.rewrites.iter().any(|rule| {
-            store.head(rule.left) == head && store.trial(|store| store.matches(rule.block, rule.left, application))
+            store.head(rule.left) == head
+                && (store.trial(|store| store.matches(rule.block, rule.left, application))
+                    || !rule.rigid && store.is_instance(rule.block, rule.left, application))
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::store::Progress;
 use super::{Block, Head, Kind, Sort, Store, Term};
 
 type Pairs = FxHashSet<(Term, Term)>;
@@ -99,6 +100,18 @@ impl Store {
                 _ => true,
             };
         }
+    }
+
+    /// Is `term` an instance of `pattern`, which lies in `block`, under any rearrangement?
+    pub fn is_instance(&mut self, block: Block, pattern: Term, term: Term) -> bool {
+        self.trial(|store| {
+            // Of two variables the newer is bound, so a solution that only instantiates the copy is a match.
+            let mark = store.mark();
+            let is_match = &mut |store: &mut Store| !store.has_changed_since(mark) && store.approximation().is_none();
+            let shift = store.copy(block);
+            store.progress = Progress { solved: store.equations.len() as u32, ..Progress::default() };
+            store.unify(pattern + shift, term) && !store.has_changed_since(mark) && store.any_solution(is_match)
+        })
     }
 
     /// Binds the variables of `pattern`, which lie in `block`, so that it equals `term`, which has none of them. It

@@ -182,6 +182,12 @@ impl Store {
         result
     }
 
+    /// Has a term that was there at the mark been bound or narrowed since?
+    pub(super) fn has_changed_since(&self, mark: Mark) -> bool {
+        self.fits.len() > mark.fits as usize
+            || self.trail[mark.trail as usize..].iter().any(|&(address, _)| address < mark.cells)
+    }
+
     /// Makes the bindings so far permanent.
     pub fn commit(&mut self) {
         self.trail.clear();
