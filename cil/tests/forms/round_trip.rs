@@ -210,7 +210,8 @@ proptest! {
 fn the_deepest_terms_read_back_and_no_deeper() {
     let nested = |depth| (1..depth).fold(Term::name("Bob"), |term, _| Term::apply("cat", [Term::name("Bob"), term]));
     let negated = |depth| (1..depth).fold(Statement::Boolean(Term::name("Bob")), |s, _| Statement::Not(Box::new(s)));
-    let places: [&dyn Fn(&mut Spec, usize); 3] = [
+    type Place<'a> = &'a dyn Fn(&mut Spec, usize);
+    let places: [Place; 3] = [
         &|spec, depth| spec.rules[2].sends[0].fields.push(nested(depth)),
         &|spec, depth| spec.rules[2].tests.push(negated(depth)),
         &|spec, depth| spec.environments[0].agents[0].bindings.push(("Na".into(), nested(depth))),

@@ -110,7 +110,8 @@ impl Simulation<'_> {
                 Some(&application) => self.computes(application),
                 None => self.is_buildable(term) && self.store.args(term).into_iter().all(|arg| self.computes(arg)),
             };
-        computed && (self.known.insert(term) || computed)
+        self.known.extend(computed.then_some(term));
+        computed
     }
 
     /// The same for the key of a destructor, which is not part of the template.

@@ -80,8 +80,8 @@ impl Sorts {
         let mut chains: Vec<Vec<&Name>> = types.iter().map(|ty| signature.supertypes(ty).collect()).collect();
         chains.retain(|chain| !chain.is_empty());
         chains.sort_by_key(Vec::len);
-        let mut sorts = Sorts::default();
-        sorts.types = chains.iter().map(|chain| (chain[0].clone(), Sort::NONE)).collect();
+        let types = chains.iter().map(|chain| (chain[0].clone(), Sort::NONE)).collect();
+        let mut sorts = Sorts { types, ..Sorts::default() };
         let mut unused = (Sort::SPECIAL..64).map(|bit| Sort(1 << bit));
         for chain in &chains {
             let is = |ty: &str| chain.iter().any(|name| *name == ty);
