@@ -3,9 +3,14 @@
 //! A pattern `f(p,q)` matches a value if `p` and `q` match the arguments in one of the ways to write the value as an
 //! application of `f`. A sum with one unknown side is solved for that side instead, as `xor` is its own inverse.
 
+use smallvec::SmallVec;
+
 use super::{Algebra, Bindings, Diverges, Evaluator, bound};
 use crate::Term;
 use crate::prelude::{EXP, XOR};
+
+/// Patterns, each with the normal form that it has yet to match.
+type Pairs<'p> = SmallVec<[(&'p Term, Term); 6]>;
 
 /// Takes a match, and returns a result to end the search.
 type Found<'f, 'e, 'a, T> = dyn FnMut(&mut Evaluator<'e, 'a>, Bindings) -> Result<Option<T>, Diverges> + 'f;
@@ -15,7 +20,7 @@ impl Algebra<'_> {
     /// cancelling, shortest left side first. `None` if its own arguments are the only way.
     pub fn splits<'t>(&self, value: &'t Term) -> Option<Box<dyn Iterator<Item = [Term; 2]> + 't>> {
         let [left, right] = &*value.args else { return None };
-        let own = [left.clone(), right.clone()];
+        let own = || [left.clone(), right.clone()];
         let join = |operands: Vec<&Term>| Term::chain(&value.head, operands.into_iter().cloned());
         Some(match self.structure(&value.head) {
             (true, false) => {
@@ -34,7 +39,7 @@ impl Algebra<'_> {
                     Some([side(true)?, side(false)?])
                 }))
             }
-            (false, true) => Box::new([own, [right.clone(), left.clone()]].into_iter()),
+            (false, true) => Box::new([own(), [right.clone(), left.clone()]].into_iter()),
             (false, false) if value.head == EXP => {
                 let (base, exponents) = value.power();
                 Box::new((0..exponents.len()).rev().map(move |last| {
@@ -45,15 +50,17 @@ impl Algebra<'_> {
             }
             (false, false) => {
                 let swapped = self.swap_secrets(value)?;
-                Box::new([own, [swapped.args[0].clone(), swapped.args[1].clone()]].into_iter())
+                Box::new([own(), [swapped.args[0].clone(), swapped.args[1].clone()]].into_iter())
             }
         })
     }
 
     /// Do the bindings cover every variable of the pattern?
     pub fn is_bound(&self, pattern: &Term, bindings: &Bindings) -> bool {
-        let is_free = |name: &str| self.signature().is_variable(name) && bound(bindings, name).is_none();
-        !pattern.subterms().filter_map(Term::as_name).any(|name| is_free(name))
+        match pattern.as_name() {
+            Some(name) => bound(bindings, name).is_some() || !self.signature().is_variable(name),
+            None => pattern.args.iter().all(|arg| self.is_bound(arg, bindings)),
+        }
     }
 }
 
@@ -61,7 +68,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     /// Passes `found` each way to match all the pairs of a pattern and a normal form, until it returns a result.
     pub(super) fn each_match<T>(
         &mut self,
-        mut pairs: Vec<(&Term, Term)>,
+        mut pairs: Pairs,
         mut bindings: Bindings,
         found: &mut Found<'_, 'e, 'a, T>,
     ) -> Result<Option<T>, Diverges> {
@@ -95,10 +102,17 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                     }
                 }
                 return Ok(None);
+            } else if pattern.args.iter().zip(&value.args).any(|(pattern, value)| clashes(pattern, value)) {
+                return Ok(None);
             } else {
                 pairs.extend(pattern.args.iter().zip(value.args.iter().cloned()).rev());
             }
         }
         found(self, bindings)
     }
+}
+
+/// Do the heads alone rule out a match? Most tries end here, before any type is looked up.
+fn clashes(pattern: &Term, value: &Term) -> bool {
+    !pattern.args.is_empty() && pattern.head != value.head && pattern.head != XOR
 }

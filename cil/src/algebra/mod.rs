@@ -27,6 +27,7 @@ mod types;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::smallvec;
 
 pub use normal::Evaluator;
 
@@ -115,7 +116,7 @@ impl<'a> Algebra<'a> {
     /// No equation is run backward: `sd(K,X)` matches only a value whose head is `sd`.
     pub fn matches(&self, pattern: &Term, value: &Term, bindings: &[(Name, Term)]) -> Result<Vec<Bindings>, Diverges> {
         let mut found = Vec::new();
-        self.evaluator().each_match(vec![(pattern, value.clone())], bindings.to_vec(), &mut |_, bindings| {
+        self.evaluator().each_match(smallvec![(pattern, value.clone())], bindings.to_vec(), &mut |_, bindings| {
             if !found.contains(&bindings) {
                 found.push(bindings);
             }

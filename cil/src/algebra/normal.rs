@@ -1,8 +1,10 @@
 //! Innermost rewriting to normal form.
 
+use smallvec::smallvec;
+
 use super::{Algebra, Diverges, Rewrite, bound};
 use crate::prelude::{CAT, EXP, KAP, KAS, KEYPAIR, PED, PK, PKEY, PUB, SD, SE, SK, SKEY, TRUE, XOR, ZERO};
-use crate::{Name, Property, Term};
+use crate::{Name, Property, Symbol, Term};
 
 /// The rewrites, operands and matching choices that one evaluator may go through.
 const FUEL: usize = 1_000_000;
@@ -27,11 +29,13 @@ impl<'a> Algebra<'a> {
 
     /// Is the function associative, and is it commutative?
     pub fn structure(&self, function: &str) -> (bool, bool) {
-        match (function, self.signature().get(function)) {
-            (CAT, _) => (true, false),
-            (XOR, _) => (true, true),
-            (_, Some(symbol)) if symbol.args.len() == 2 => (symbol.has(Property::Assoc), symbol.has(Property::Comm)),
-            _ => (false, false),
+        let declared = |symbol: &Symbol| (symbol.has(Property::Assoc), symbol.has(Property::Comm));
+        match function {
+            CAT => (true, false),
+            XOR => (true, true),
+            _ => {
+                self.signature().get(function).filter(|symbol| symbol.args.len() == 2).map_or((false, false), declared)
+            }
         }
     }
 
@@ -104,7 +108,7 @@ impl Evaluator<'_, '_> {
             return Ok(true);
         }
         for &[first, second] in &algebra.laws.keypairs {
-            let pairs = vec![(first, one.clone()), (second, other.clone())];
+            let pairs = smallvec![(first, one.clone()), (second, other.clone())];
             if self.each_match(pairs, Vec::new(), &mut |_, _| Ok(Some(())))?.is_some() {
                 return Ok(true);
             }
@@ -137,8 +141,10 @@ impl Evaluator<'_, '_> {
         } else if let Some(swapped) = self.algebra.swap_secrets(&term) {
             return Ok(swapped.min(term));
         } else if term.args.len() > 1 && self.algebra.declared.contains_key(&term.head) {
-            let members: std::collections::BTreeSet<_> = term.args.iter().cloned().collect();
-            term.args = members.into_iter().collect();
+            term.args.make_mut().sort();
+            if term.args.windows(2).any(|pair| pair[0] == pair[1]) {
+                term.args = term.args.chunk_by(|a, b| a == b).map(|same| same[0].clone()).collect();
+            }
         }
         Ok(term)
     }
@@ -149,7 +155,7 @@ impl Evaluator<'_, '_> {
         for rewrite in rewrites {
             self.spend(1, &term.head)?;
             self.nesting += 1;
-            let result = self.each_match(vec![(rewrite.left, term.clone())], Vec::new(), &mut |this, bindings| {
+            let result = self.each_match(smallvec![(rewrite.left, term.clone())], Vec::new(), &mut |this, bindings| {
                 this.right_side(rewrite, &term, &|name| bound(&bindings, name).cloned())
             });
             self.nesting -= 1;

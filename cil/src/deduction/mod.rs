@@ -132,14 +132,13 @@ impl<'a> Attacker<'a> {
             }
             return;
         }
-        match self.synthesize(&value, 0, &mut Wants::default()) {
-            Some(Recipe { how: How::Public | How::Made | How::Given | How::Exposed(_), .. })
-                if value.args.is_empty() =>
-            {
-                return;
+        // An application that was seen is always kept and is never news, so whether it could be built does not matter.
+        if value.args.is_empty() || !is_seen(&recipe) {
+            match self.synthesize(&value, 0, &mut Wants::default()).map(|built| built.how) {
+                Some(How::Public | How::Made | How::Given | How::Exposed(_)) if value.args.is_empty() => return,
+                Some(_) => {}
+                None => self.learned.push(value.clone()),
             }
-            None if value.args.is_empty() || !is_seen(&recipe) => self.learned.push(value.clone()),
-            _ => {}
         }
         self.grown = true;
         self.ready.extend(self.waiting.remove(&value).into_iter().flatten());

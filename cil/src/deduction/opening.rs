@@ -155,6 +155,9 @@ impl Attacker<'_> {
     /// or built, and a variable that no known value binds takes each principal, or one value of its type.
     pub(super) fn completions(&self, opening: &Opening, bindings: Bindings, wants: &mut Wants) -> Vec<Bindings> {
         let algebra = &self.setting.algebra;
+        if opening.inputs.iter().all(|input| algebra.is_bound(input, &bindings)) {
+            return vec![bindings];
+        }
         let mut complete = Vec::new();
         let mut partial = vec![(opening.inputs.iter().collect::<Vec<_>>(), bindings)];
         while let Some((mut open, bindings)) = partial.pop().filter(|_| complete.len() < MAX_COMPLETIONS) {

@@ -1,6 +1,6 @@
 //! What is fixed during an execution: the scenario, its laws, and the names that stand for values.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Fault, Interpreter};
 use crate::algebra::Algebra;
@@ -44,7 +44,7 @@ impl<'a> Scene<'a> {
 
         let families = &roles.families;
         let setting = Setting { algebra, openings, families, names: FxHashMap::default(), principals };
-        let kinds = FxHashMap::default();
+        let kinds = FxHashMap::with_capacity_and_hasher(trace.values.len(), FxBuildHasher);
         let mut scene = Scene { spec, roles, environment, setting, exposed, hints: Vec::new(), kinds, foreign };
         for value in &trace.values {
             let refused = |cause| Fault::Declaration { name: value.name.clone(), cause };

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Fault, Scene};
 use crate::algebra::{Bindings, bound};
@@ -98,7 +98,11 @@ impl<'s> Scope<'s> {
     }
 
     fn values(&self, terms: &[Term]) -> Result<Vec<Term>, Fault> {
-        terms.iter().map(|term| self.value(term)).collect()
+        let mut values = Vec::with_capacity(terms.len());
+        for term in terms {
+            values.push(if term.is_unknown() { term.clone() } else { self.value(term)? });
+        }
+        Ok(values)
     }
 
     fn message(&self, message: &Message) -> Result<Message, Fault> {
@@ -237,11 +241,12 @@ impl<'a> State<'a> {
     }
 
     /// The values of a rule's variables: those of the state, and those that the trace may choose.
-    fn bind(&mut self, index: usize, step: &Step, bindings: &Bindings) -> Result<FxHashMap<Name, Term>, Fault> {
+    fn bind(&mut self, index: usize, step: &'a Step, bindings: &Bindings) -> Result<FxHashMap<&'a Name, Term>, Fault> {
         let (role, from) = (self.runs[index].role, &self.scene.spec.rules[step.rule].from);
         let state = from.iter().flat_map(|from| &from.terms).zip(&self.runs[index].slots);
         let state = state.filter(|(variable, _)| !variable.is_unknown());
-        let mut values: FxHashMap<_, _> = state.map(|(name, value)| (name.head.clone(), value.clone())).collect();
+        let mut values = FxHashMap::with_capacity_and_hasher(role.slots.len() + bindings.len(), FxBuildHasher);
+        values.extend(state.map(|(name, value)| (&name.head, value.clone())));
 
         let chosen: FxHashMap<_, _> = bindings.iter().map(|(variable, value)| (variable, value)).collect();
         let parameters = role.parameters.iter().map(|parameter| &parameter.variable);
@@ -249,7 +254,7 @@ impl<'a> State<'a> {
         for variable in starting.chain(&step.learned).chain(&step.fresh) {
             let value = *chosen.get(variable).ok_or_else(|| Fault::Unbound(variable.clone()))?;
             self.check_type(role, variable, value)?;
-            values.insert(variable.clone(), value.clone());
+            values.insert(variable, value.clone());
         }
         step.fresh.iter().try_for_each(|variable| self.make(index, variable, chosen[variable]))?;
         Ok(values)
