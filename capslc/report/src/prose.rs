@@ -8,6 +8,9 @@ use rustc_hash::FxBuildHasher;
 use textwrap::core::Word;
 use textwrap::{Options, WordSeparator, WordSplitter};
 
+/// So many items are compared sooner than they are hashed.
+const FEW: usize = 16;
+
 /// `A`, `A and B`, `A, B and C`.
 pub fn list<S: Borrow<str>>(items: &[S]) -> String {
     join(items, " and ")
@@ -34,7 +37,12 @@ pub fn agree<'w, T>(items: &[T], one: &'w str, many: &'w str) -> &'w str {
 
 /// The items without repeats, each where it first came.
 pub fn distinct<T: Hash + Eq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    IndexSet::<T, FxBuildHasher>::from_iter(items).into_iter().collect()
+    let (mut items, mut kept) = (items.into_iter(), Vec::new());
+    while kept.len() < FEW {
+        let Some(item) = items.find(|item| !kept.contains(item)) else { return kept };
+        kept.push(item);
+    }
+    IndexSet::<T, FxBuildHasher>::from_iter(kept.into_iter().chain(items)).into_iter().collect()
 }
 
 /// The values of each key, with the keys in the order in which they first came.
@@ -85,6 +93,12 @@ mod tests {
     fn lists() {
         assert_eq!(list(&["A"]), "A");
         assert_eq!(list(&["A", "B", "C"]), "A, B and C");
+    }
+
+    #[test]
+    fn repeats_go_from_short_and_long_lists() {
+        assert_eq!(distinct([2, 1, 2, 3, 1]), [2, 1, 3]);
+        assert_eq!(distinct((0..2 * FEW).chain(0..3 * FEW)), Vec::from_iter(0..3 * FEW));
     }
 
     #[test]

@@ -7,7 +7,7 @@ use cil::notation::Notation;
 use cil::roles::Origin;
 use cil::trace::{Event, Execution, Value, ValueKind};
 use cil::{Message, Name, Property, Term};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Run;
 use crate::prose::distinct;
@@ -15,6 +15,20 @@ use crate::protocol::Protocol;
 
 /// A variable with its value in some run.
 pub type Holding = (Name, Term);
+
+/// The values that have a name of their own.
+#[derive(Default)]
+struct Names {
+    given: FxHashMap<Term, String>,
+    /// The heads of the applications among them, which spare hashing each part of a message in full.
+    heads: FxHashSet<Name>,
+}
+
+impl Names {
+    fn get(&self, value: &Term) -> Option<&String> {
+        (value.args.is_empty() || self.heads.contains(&value.head)).then(|| self.given.get(value))?
+    }
+}
 
 pub struct Cast<'a> {
     pub protocol: &'a Protocol<'a>,
@@ -30,7 +44,7 @@ pub struct Cast<'a> {
     /// Each arbitrary public value that a run starts with, and that run and its variable.
     public_parameters: FxHashMap<&'a Term, (usize, &'a Name)>,
     /// The notation prints with these.
-    names: Rc<RefCell<FxHashMap<Term, String>>>,
+    names: Rc<RefCell<Names>>,
     notation: Notation<'a>,
 }
 
@@ -45,7 +59,7 @@ impl<'a> Cast<'a> {
         let order = distinct(acting.chain(0..trace.runs.len()));
         let mut numbers = vec![0; order.len()];
         order.iter().zip(1..).for_each(|(&run, number)| numbers[run] = number);
-        let names = Rc::new(RefCell::new(FxHashMap::<Term, String>::default()));
+        let names = Rc::new(RefCell::new(Names::default()));
         let given = Rc::clone(&names);
         let mut cast = Cast {
             protocol,
@@ -71,15 +85,19 @@ impl<'a> Cast<'a> {
     }
 
     pub fn call(&self, value: Term, name: String) {
-        self.names.borrow_mut().insert(value, name);
+        let mut names = self.names.borrow_mut();
+        if !value.args.is_empty() {
+            names.heads.insert(value.head.clone());
+        }
+        names.given.insert(value, name);
     }
 
     pub fn has_name(&self, value: &Term) -> bool {
-        self.names.borrow().contains_key(value)
+        self.names.borrow().get(value).is_some()
     }
 
     pub fn show(&self, term: &Term) -> String {
-        self.notation.term(term)
+        self.names.borrow().get(term).cloned().unwrap_or_else(|| self.notation.term(term))
     }
 
     pub fn show_all(&self, terms: &[Term]) -> String {

@@ -29,11 +29,13 @@ fn double_roles(cast: &Cast) -> Option<String> {
     let doubles: Vec<String> = doubles
         .map(|(roles, who)| format!("{} {} {}", list(&who), agree(&who, "is", "are each"), list(&roles)))
         .collect();
+    if doubles.is_empty() {
+        return None;
+    }
     let advice = cast.order.iter().find_map(|&run| doubles_in(&[run]).next()).map_or(String::new(), |(roles, _)| {
         format!(" If nobody runs the protocol with itself, assume NOT({} = {}).", roles[0], roles[1])
     });
-    (!doubles.is_empty())
-        .then(|| format!("The attack needs one principal in two roles: {}.{advice}", doubles.join("; ")))
+    Some(format!("The attack needs one principal in two roles: {}.{advice}", doubles.join("; ")))
 }
 
 fn guesses(cast: &Cast, violation: &Violation) -> Option<String> {

@@ -14,7 +14,7 @@ use cil::trace::Attack;
 use cil_search::{GoalResult, Verdict};
 
 use crate::finding::Breach;
-use crate::prose::{agree, count, distinct, list};
+use crate::prose::{agree, count, distinct, grouped, list};
 use crate::protocol::Protocol;
 use cast::Cast;
 use naming::Glossary;
@@ -52,27 +52,39 @@ pub struct Conclusion {
     pub text: String,
 }
 
+/// An attack on the goal of the result at `index`.
+struct Case<'a> {
+    index: usize,
+    goal: &'a Located,
+    attack: &'a Attack,
+    smallest: bool,
+}
+
 impl Story {
-    /// Tells the attack with names from the view of the run at position `focus`, or else of the checked run. Also
-    /// gives the closing sentence.
-    fn tell(protocol: &Protocol, goal: &Located, attack: &Attack, focus: Option<usize>) -> (Story, String) {
-        let mut cast = Cast::new(protocol, &attack.execution, focus);
+    /// Tells attacks that share one execution, with names from the view of the run at position `focus`, or else of the
+    /// checked run. Also gives the closing sentence of each.
+    fn tell(protocol: &Protocol, cases: &[&Case], focus: Option<usize>) -> Vec<(Story, String)> {
+        let execution = &cases[0].attack.execution;
+        let mut cast = Cast::new(protocol, execution, focus);
         let glossary = naming::name_all(&mut cast);
         let script = steps::Script::new(&cast);
-        let conclusion = conclusion::conclusion(&cast, &script, goal, &attack.violation);
-        let environment = attack.execution.trace.environment.map(|at| protocol.spec.environments[at].name.to_string());
+        let conclude = |case: &&Case| conclusion::conclusion(&cast, &script, case.goal, &case.attack.violation);
+        let conclusions: Vec<String> = cases.iter().map(conclude).collect();
+        let environment = execution.trace.environment.map(|at| protocol.spec.environments[at].name.to_string());
         let story = Story {
             scenarios: vec![environment],
-
             attacker: cast.attacker.clone(),
             glossary,
             runs: cast.order.iter().map(|&run| cast.introduce(run)).collect(),
             steps: script.steps,
             conclusions: Vec::new(),
-            caveats: caveats::caveats(&cast, &attack.violation),
+            caveats: Vec::new(),
             focus: cast.focus,
         };
-        (story, conclusion)
+        let stories = std::iter::repeat_n(story, cases.len()).zip(cases);
+        let stories =
+            stories.map(|(story, case)| Story { caveats: caveats::caveats(&cast, &case.attack.violation), ..story });
+        stories.zip(conclusions).collect()
     }
 
     /// Is `other` this story, or its beginning?
@@ -155,22 +167,29 @@ impl Story {
 /// One that is the beginning of a longer
 /// one with the same runs is told as part of that.
 pub fn tell_all(protocol: &Protocol, results: &[GoalResult]) -> (Vec<Story>, Vec<Option<Breach>>) {
-    let attacks = results.iter().enumerate().filter_map(|(index, result)| match &result.verdict {
-        Verdict::Attack { attack, smallest } => Some((index, attack, *smallest)),
+    let cases = results.iter().enumerate().filter_map(|(index, result)| match &result.verdict {
+        Verdict::Attack { attack, smallest } => {
+            Some(Case { index, goal: &protocol.spec.goals[result.goal], attack, smallest: *smallest })
+        }
         _ => None,
     });
-    let mut attacks: Vec<_> = attacks.collect();
-    attacks.sort_by_key(|(_, attack, _)| Reverse(attack.execution.effects.len()));
+    let cases: Vec<Case> = cases.collect();
+    // One trace often breaks several goals.
+    let first_alike =
+        |case: &Case| cases.iter().position(|it| it.attack.execution.trace == case.attack.execution.trace);
+    let mut tellings = Vec::with_capacity(cases.len());
+    for (_, alike) in grouped(cases.iter().map(|case| (first_alike(case), case))) {
+        tellings.extend(alike.iter().copied().zip(Story::tell(protocol, &alike, None)));
+    }
+    tellings.sort_by_key(|(case, _)| (Reverse(case.attack.execution.effects.len()), case.index));
 
     let mut stories: Vec<Story> = Vec::new();
     let mut breaches: Vec<Option<Breach>> = vec![None; results.len()];
-    for (index, attack, smallest) in attacks {
-        let tell = |focus| Story::tell(protocol, &protocol.spec.goals[results[index].goal], attack, focus);
-        let own = tell(None);
+    for (case @ &Case { index, smallest, .. }, own) in tellings {
         let alike = stories.iter().filter(|story| story.runs.len() == own.0.runs.len());
         let others = distinct(alike.map(|story| story.focus).filter(|&focus| focus != own.0.focus));
         let find = |told: &Story| stories.iter().position(|story| story.begins_with(told));
-        let retold = |focus| Some(tell(Some(focus))).filter(|(told, _)| find(told).is_some());
+        let retold = |focus| Story::tell(protocol, &[case], Some(focus)).pop().filter(|(told, _)| find(told).is_some());
         let (mut told, conclusion) =
             if find(&own.0).is_some() { own } else { others.into_iter().find_map(retold).unwrap_or(own) };
 

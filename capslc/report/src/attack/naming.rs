@@ -64,7 +64,6 @@ struct Naming<'c, 'a> {
 impl<'c, 'a> Naming<'c, 'a> {
     fn new(cast: &'c Cast<'a>) -> Self {
         let holdings = || cast.by_rank().flat_map(|run| cast.view(run));
-        let is_atomic = |term: &&Term| term.args.is_empty() || is_long_term(term);
         let fields = cast.messages().flat_map(|message| &message.fields);
         let mut variables = FxHashMap::default();
         for (variable, value) in holdings() {
@@ -72,8 +71,8 @@ impl<'c, 'a> Naming<'c, 'a> {
         }
         Naming {
             cast,
-            sent: distinct(fields.flat_map(Term::subterms).filter(is_atomic)),
-            held: distinct(holdings().flat_map(|(_, value)| value.subterms()).filter(is_atomic)),
+            sent: atoms(fields),
+            held: atoms(holdings().map(|(_, value)| value)),
             variables,
             taken: FxHashSet::default(),
             counters: FxHashMap::default(),
@@ -224,7 +223,7 @@ impl<'c, 'a> Naming<'c, 'a> {
 
     fn abbreviate(&mut self) -> Vec<(String, String)> {
         let mut abbreviations = Vec::new();
-        let is_long = |fields: &[Term]| fields.iter().flat_map(Term::subterms).nth(LONG_MESSAGE).is_some();
+        let is_long = |fields: &[Term]| size(fields, LONG_MESSAGE + 1) > LONG_MESSAGE;
         if self.cast.messages().any(|message| is_long(&message.fields)) {
             for field in self.cast.messages().flat_map(|message| &message.fields) {
                 self.abbreviate_inside(field, &mut abbreviations);
@@ -256,6 +255,24 @@ impl<'c, 'a> Naming<'c, 'a> {
             abbreviations.push((name, meaning));
         }
     }
+}
+
+/// The names and long-term values in the terms, as they first appear.
+fn atoms<'t>(terms: impl Iterator<Item = &'t Term>) -> Vec<&'t Term> {
+    fn gather<'t>(term: &'t Term, atoms: &mut Vec<&'t Term>) {
+        if term.args.is_empty() || is_long_term(term) {
+            atoms.push(term);
+        }
+        term.args.iter().for_each(|arg| gather(arg, atoms));
+    }
+    let mut atoms = Vec::new();
+    terms.for_each(|term| gather(term, &mut atoms));
+    distinct(atoms)
+}
+
+/// The number of subterms, counted no further than `limit`.
+fn size(terms: &[Term], limit: usize) -> usize {
+    terms.iter().fold(0, |sum, term| if sum < limit { sum + 1 + size(&term.args, limit - sum - 1) } else { sum })
 }
 
 /// Is it a value of a [`cil::roles::Family`]?

@@ -103,7 +103,8 @@ impl<'c, 'a> Script<'c, 'a> {
     pub fn new(cast: &'c Cast<'a>) -> Self {
         let execution = cast.execution;
         let taken = vec![Vec::new(); execution.trace.runs.len()];
-        let mut script = Script { cast, steps: Vec::new(), sendings: Vec::new(), taken };
+        let mut script =
+            Script { cast, steps: Vec::with_capacity(cast.messages().count()), sendings: Vec::new(), taken };
         let mut explained = FxHashSet::default();
         for (index, (event, effect)) in execution.trace.events.iter().zip(&execution.effects).enumerate() {
             match event {
@@ -136,12 +137,9 @@ impl<'c, 'a> Script<'c, 'a> {
     }
 
     fn send(&mut self, event: usize, run: usize, message: &'a Message) {
-        let (to, posing_as) = self.attacker_as(self.addressee(run, message));
-        let kind = if self.addressee(run, message).is_some_and(|to| self.cast.is_exposed(to)) {
-            Kind::Sent
-        } else {
-            Kind::Intercepted
-        };
+        let addressee = self.addressee(run, message);
+        let (to, posing_as) = self.attacker_as(addressee);
+        let kind = if addressee.is_some_and(|to| self.cast.is_exposed(to)) { Kind::Sent } else { Kind::Intercepted };
         let line = Line::Message { from: self.party(run), to, fields: self.cast.show_all(&message.fields) };
         self.sendings.push(Sending { event, step: self.steps.len(), run, message, is_received: false });
         self.push(run, message, Step { number: String::new(), kind, line, posing_as, how: None, learned: Vec::new() });
