@@ -8,13 +8,16 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use cil_search::Monitor;
-use indicatif::ProgressBar;
+use console::Term;
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
+
+use crate::process::tell;
 
 /// A search that ends sooner shows no progress.
 const PATIENCE: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);
+const SPINNER: &str = "⠁⠉⠙⠚⠒⠂⠒⠲⠴⠤⠄⠤⠠⠤⠦⠖⠒⠐⠒⠓⠋⠉⠈";
 
 pub struct Watch {
     interrupted: Arc<AtomicBool>,
@@ -36,7 +39,7 @@ impl Watch {
 
     /// Runs the search. If it takes long, a line on the terminal shows how far it is, and goes when it ends.
     pub fn showing_progress<T>(&self, protocol: &str, monitor: &Monitor, search: impl FnOnce() -> T) -> T {
-        if !io::stderr().is_terminal() {
+        if !io::stderr().is_terminal() || std::env::var_os("TERM").is_none_or(|name| name == "dumb") {
             return search();
         }
         let began = Instant::now();
@@ -46,16 +49,22 @@ impl Watch {
                 if ended.recv_timeout(PATIENCE) != Err(RecvTimeoutError::Timeout) {
                     return;
                 }
-                let spinner = ProgressBar::new_spinner();
-                while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                let terminal = Term::stderr();
+                for frame in SPINNER.chars().cycle() {
+                    if ended.recv_timeout(TICK) != Err(RecvTimeoutError::Timeout) {
+                        break;
+                    }
                     let [settled, total] = [&monitor.settled, &monitor.total].map(|it| it.load(Ordering::Relaxed));
                     let seconds = began.elapsed().as_secs();
-                    spinner.set_message(format!(
-                        "{protocol}: {settled} of {total} checks settled after {seconds} s; Ctrl-C reports those"
-                    ));
-                    spinner.tick();
+                    let line = format!(
+                        "{frame} {protocol}: {settled} of {total} checks settled after {seconds} s; Ctrl-C reports those"
+                    );
+                    // A line that wrapped could not be cleared.
+                    let width = usize::from(terminal.size().1).saturating_sub(1);
+                    let _ = terminal.clear_line();
+                    tell(line.chars().take(width).collect::<String>());
                 }
-                spinner.finish_and_clear();
+                let _ = terminal.clear_line();
             });
             search()
         })
