@@ -221,6 +221,13 @@ fn a_variant_that_cancels_by_commuting_is_no_attack() {
 }
 
 #[test]
+fn without_types_a_goal_is_still_seen_to_be_reached() {
+    let options = Options { untyped: true, runs: Some(3), line: Some(17), ..Options::default() };
+    let verdicts = summary(&library("classic/nsl_three_party"), options);
+    assert!(!verdicts.is_empty() && verdicts.iter().all(|verdict| !verdict.starts_with("unknown")), "{verdicts:?}");
+}
+
+#[test]
 fn the_memory_limit_ends_a_search() {
     let options = Options { memory: 0, ..Options::default() };
     let expected = format!("unknown: {:?}", Reason::Stopped(Stop::Memory));

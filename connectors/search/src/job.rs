@@ -86,6 +86,14 @@ impl Job {
 
     /// Works until the claim is settled or the budget is spent.
     pub fn work(&mut self, tools: &mut Tools, budget: &mut Budget) {
+        // Without types the search is far wider, and an execution that keeps to them often serves as well.
+        if tools.model.untyped && self.turns == 0 {
+            let query = Query { well_typed: true, ..self.query(tools, self.bound, self.bound) };
+            let pass = budget.extra(POLISH_STEPS, |budget| self.search(query, tools.interpreter, tools.store, budget));
+            if let Some(found) = pass.found {
+                self.status = self.polish(tools, budget, found);
+            }
+        }
         while self.is_open() && !budget.is_spent() {
             let steps = budget.steps();
             let mut pass = self.pass(tools, budget, (self.bound, self.bound), Distinct::Nowhere);
@@ -170,14 +178,18 @@ impl Job {
         (bound, enough): (usize, usize),
         distinct: Distinct,
     ) -> Pass {
-        let Tools { model, interpreter, lemmas, .. } = *tools;
-        let lemmas = if self.claim.losses.is_empty() { lemmas } else { &[] };
-        let (clauses, turn) = (self.clauses.as_deref(), self.turns);
-        let query = Query { model, claim: &self.claim, lemmas, clauses, bound, enough, distinct, turn };
-        let judge = |trace: &Trace| {
-            self.goal.iter().try_for_each(|goal| self.replay(interpreter, goal, trace.clone()).map(drop))
-        };
-        backward::search(query, tools.store, budget, &judge)
+        self.search(Query { distinct, ..self.query(tools, bound, enough) }, tools.interpreter, tools.store, budget)
+    }
+
+    fn query<'q, 't: 'q>(&'q self, tools: &Tools<'t>, bound: usize, enough: usize) -> Query<'q> {
+        let (model, claim, clauses, turn) = (tools.model, &self.claim, self.clauses.as_deref(), self.turns);
+        let lemmas = if claim.losses.is_empty() { tools.lemmas } else { &[] };
+        Query { model, claim, lemmas, clauses, bound, enough, distinct: Distinct::Nowhere, well_typed: false, turn }
+    }
+
+    fn search(&self, query: Query, interpreter: &Interpreter, store: &mut Store, budget: &mut Budget) -> Pass {
+        let replay = |trace: &Trace, goal| self.replay(interpreter, goal, trace.clone()).map(drop);
+        backward::search(query, store, budget, &|trace| self.goal.iter().try_for_each(|goal| replay(trace, goal)))
     }
 }
 

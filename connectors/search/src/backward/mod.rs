@@ -68,6 +68,8 @@ pub struct Query<'m> {
     /// A trace with no more runs than this ends the pass. After a larger one it goes on to look for a smaller.
     pub enough: usize,
     pub distinct: Distinct,
+    /// Look only at runs whose variables keep to their types, although the model does not ask it.
+    pub well_typed: bool,
     /// How many turns the claim has had.
     pub turn: u32,
 }

@@ -257,6 +257,10 @@ impl<'m> Search<'m, '_> {
             return None;
         }
         let shift = self.store.copy(model.templates[template].block);
+        for (name, term) in steps.iter().flat_map(|step| &step.bindings).filter(|_| self.query.well_typed) {
+            let declared = model.theory.signature.get(name)?;
+            self.store.restrict(*term + shift, model.sorts.of_type(&declared.ty)).then_some(())?;
+        }
         let (start, generation) = (self.pattern.order.moments(steps.len()), self.pattern.counts.generation + 1);
         self.pattern.runs.push(Run { template, shift, step: 0, agent, start, generation });
         self.pattern.counts.generation = generation;
