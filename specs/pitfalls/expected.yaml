@@ -16,3 +16,9 @@ private-destructor.capsl:
 signed-ephemeral-key.capsl:
   - { goal: "SECRET K", role: S, expect: attack, evidence: [model-labelled] }
   - { goal: "SECRET K", role: C, expect: holds, evidence: [model-labelled] }
+
+sum-sent-back.capsl:
+  - { goal: "SECRET N", role: A, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET N", role: B, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET K", role: A, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET K", role: B, expect: attack, evidence: [model-labelled] }

@@ -8,7 +8,7 @@ use super::choose::{Case, Urgency};
 use super::order::Moment;
 use super::pattern::{Origin, Task};
 use super::sums::Sum;
-use crate::terms::{Head, Kind, Term};
+use crate::terms::{Approximation, Head, Kind, Term};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Chain {
@@ -18,6 +18,8 @@ pub struct Chain {
     pub origin: Origin,
     /// Must it take at least one more step?
     pub strict: bool,
+    /// Has `from`, or the sum that it is a summand of, had its chance to be rid of masks?
+    pub unmasked: bool,
     pub target: Target,
 }
 
@@ -35,6 +37,9 @@ impl<'m> Search<'m, '_> {
         let (Target::Term(sought) | Target::Summand(sought, _)) = chain.target;
         if self.model.always_known_in(self.store, from) {
             return Urgency::Now;
+        }
+        if !chain.unmasked && !head.is_pair() && head.kind() != Kind::Var {
+            self.unmask_cases(from, sought, chain.since);
         }
         let ends = !chain.strict && !head.is_pair() && head != Head::XOR && matches!(chain.target, Target::Term(_));
         match head.kind() {
@@ -58,7 +63,8 @@ impl<'m> Search<'m, '_> {
             }
             _ if head.is_pair() => {
                 for (index, item) in self.store.leaves(from, Head::is_pair).into_iter().enumerate() {
-                    self.cases.extend(self.may_hold(item, sought).then_some(Case::Pick(index)));
+                    let may_give = self.may_hold(item, sought) || !self.masks(item, chain.since).is_empty();
+                    self.cases.extend(may_give.then_some(Case::Pick(index)));
                 }
             }
             _ => {
@@ -76,7 +82,7 @@ impl<'m> Search<'m, '_> {
     }
 
     /// Might the sought term be this one, or lie inside it?
-    fn may_hold(&self, term: Term, sought: Term) -> bool {
+    pub(super) fn may_hold(&self, term: Term, sought: Term) -> bool {
         let store = &*self.store;
         !self.model.always_known_in(store, term)
             && (matches!(store.kind(term), Kind::Var | Kind::Xor)
@@ -90,6 +96,14 @@ impl<'m> Search<'m, '_> {
         let (Target::Term(sought) | Target::Summand(sought, _)) = chain.target;
         let next = match (self.store.kind(from), case, chain.target) {
             (_, Case::Plain, _) => return self.store.unify(from, sought),
+            (_, Case::Unmask(0), _) => return self.store.approximate(Approximation::Xor),
+            (_, Case::Unmask(chosen), _) => {
+                let masks = self.masks(from, chain.since);
+                let from = self.unmask(from, &masks, chosen);
+                let mut used = masks.into_iter().enumerate().filter(|(index, _)| chosen >> index & 1 == 1);
+                return used.all(|(_, mask)| self.is_delivered(mask, chain.since) || self.require(mask, chain.since))
+                    && self.pattern.add(Task::Chain(Chain { from, unmasked: true, ..chain }), before);
+            }
             (Kind::Var, ..) => Chain { strict: true, ..chain },
             (Kind::Xor, Case::Cancel(index), Target::Summand(_, sum)) => {
                 let summand = self.unknown_summands(from, chain.since)[index];
@@ -125,6 +139,7 @@ impl<'m> Search<'m, '_> {
             }
             _ => return false,
         };
-        self.pattern.add(Task::Chain(next), before)
+        let unmasked = self.store.kind(from) == Kind::Xor;
+        self.pattern.add(Task::Chain(Chain { unmasked, ..next }), before)
     }
 }

@@ -43,6 +43,8 @@ pub enum Case<'m> {
     Pick(usize),
     /// The destructor with this index applies.
     Open(usize),
+    /// The attacker adds the known sums in this set to a value that it got. If none, they are too many to list.
+    Unmask(u32),
     /// This summand cancels.
     Cancel(usize),
     /// The goal's moment comes after this one, or before it.

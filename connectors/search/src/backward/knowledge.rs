@@ -330,7 +330,8 @@ impl<'m> Search<'m, '_> {
         }
         if source.depth == Depth::Inside {
             inner = self.pattern.order.moment_before(moment);
-            let chain = Chain { from: source.term + shift, since: inner, origin, strict: true, target };
+            let unmasked = !self.may_be_masked(source);
+            let chain = Chain { from: source.term + shift, since: inner, origin, strict: true, unmasked, target };
             self.pattern.add(Task::Chain(chain), moment);
         }
         if !self.advance(run, source.step) {

@@ -31,6 +31,7 @@ mod chain;
 mod choose;
 mod constraints;
 mod knowledge;
+mod masks;
 mod order;
 mod pattern;
 mod root;
