@@ -47,11 +47,10 @@ pub enum Case<'m> {
     Unmask(u32),
     /// This summand cancels.
     Cancel(usize),
-    /// The goal's moment comes after this one, or before it.
-    Order {
-        other: Moment,
-        after: bool,
-    },
+    /// The attacker knows this variable by the goal's moment.
+    Chosen(Term),
+    /// The goal's moment comes before this one.
+    Precede(Moment),
     /// The actor finishes at this step.
     Finish(Actor, usize),
 }

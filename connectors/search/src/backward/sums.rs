@@ -48,10 +48,10 @@ impl<'m> Search<'m, '_> {
         let unordered = (0..self.pattern.waits().len()).find_map(|index| {
             let wait = self.pattern.waits()[index];
             let is_summand = summands.contains(&self.store.follow(wait.variable));
-            (is_summand && !self.pattern.order.reaches(before, wait.before)).then_some(wait.before)
+            (is_summand && !self.pattern.order.reaches(before, wait.before)).then_some(wait)
         });
         match (unordered, self.store.pivot(&summands)) {
-            (Some(other), _) => self.cases.extend([true, false].map(|after| Case::Order { other, after })),
+            (Some(wait), _) => self.cases.extend([Case::Chosen(wait.variable), Case::Precede(wait.before)]),
             (None, Pivot::Stays(pivot)) => {
                 self.cases.push(Case::Pick(pivot));
                 for (index, &other) in summands.iter().enumerate().filter(|&(index, _)| index != pivot) {
@@ -73,9 +73,10 @@ impl<'m> Search<'m, '_> {
             return summands.iter().all(|&summand| self.require(summand, before));
         }
         match (case, self.store.pivot(&summands)) {
-            (Case::Order { other, after }, _) => {
-                let (first, second) = if after { (other, before) } else { (before, other) };
-                self.pattern.order.precede(first, second) && self.pattern.add(Task::Sum(sum), before)
+            // This orders no moments, as the two may yet turn out to be those of one fact.
+            (Case::Chosen(variable), _) => self.require(variable, before) && self.pattern.add(Task::Sum(sum), before),
+            (Case::Precede(other), _) => {
+                self.pattern.order.precede(before, other) && self.pattern.add(Task::Sum(sum), before)
             }
             (_, Pivot::Absorbs(position)) => {
                 let chosen = self.store.variable(self.store.atom);
