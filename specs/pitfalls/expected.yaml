@@ -26,3 +26,6 @@ sum-sent-back.capsl:
 sum-twice.capsl:
   - { goal: "BELIEVES B: SECRET S", role: B, expect: attack, evidence: [model-labelled] }
   - { goal: "BELIEVES B: SECRET S", role: B, environment: Once, expect: attack, evidence: [model-labelled] }
+
+undone-sum-builds.capsl:
+  - { goal: "BELIEVES B: SECRET N", role: B, expect: attack, evidence: [model-labelled] }

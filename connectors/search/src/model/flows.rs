@@ -55,6 +55,9 @@ impl<'m> Flows<'m> {
             let learned = learned.filter(|&term| step.parent.is_some() && !flows.into.contains_key(&term)).collect();
             flows.account_for(&step.demands, learned);
             flows.built.extend(step.sends.iter().chain(step.gained.iter().map(|(_, term)| term)));
+            // A run that undoes a sum builds the other summands, and they end up in the variable that it learns.
+            let received = flows.store.subterms_of(step.demands.known.iter().copied());
+            flows.built.extend(received.into_iter().filter(|&term| model.store.kind(term) == Kind::Xor));
             // A variable that is still without an account must not get one from a later step.
             for &(_, term) in &step.bindings {
                 flows.into.entry(term).or_insert_with(|| vec![Flow::Anything]);
