@@ -164,8 +164,11 @@ impl<'m> Flows<'m> {
         }
         let mut accounted = Vec::new();
         if law == rule.right {
-            accounted = store.subterms(own);
+            // The application itself is rewritten away, so it accounts for nothing.
+            let inside = store.subterms(own);
+            accounted.extend(found.iter().filter(|&variable| inside.contains(&self.under[variable])));
             for leaf in self.variables_among_items(own).filter(|leaf| found.contains(leaf)) {
+                accounted.push(leaf);
                 self.add(leaf, Flow::Part(eval.value));
             }
         } else if found.contains(&own) && store.kind(rule.right) == Kind::Var {
@@ -246,9 +249,11 @@ impl<'m> Flows<'m> {
         let holds_lists = sort.meets(Sort::CAT | store.classes[Head::CON.sym() as usize]);
         let mut values = Values { terms: Vec::new(), several: false };
         let mut seen = FxHashSet::default();
-        let mut pending = vec![(variable, false)];
+        let (mut pending, mut is_first) = (vec![(variable, false)], true);
         while let Some((term, in_part)) = pending.pop() {
-            if !seen.insert((term, in_part)) {
+            // If the variable comes up again it is that of another run, whose application counts.
+            let is_own = std::mem::take(&mut is_first);
+            if !is_own && !seen.insert((term, in_part)) {
                 continue;
             }
             let head = store.head(term);
@@ -257,7 +262,7 @@ impl<'m> Flows<'m> {
                 if store.sort(term).within(self.model.known) || !in_part && !store.sort(term).meets(sort) {
                     continue;
                 }
-                pending.extend(applications.get(&term).filter(|_| seen.len() > 1).map(|&term| (term, in_part)));
+                pending.extend(applications.get(&term).filter(|_| !is_own).map(|&term| (term, in_part)));
                 for flow in self.into.get(&term)? {
                     pending.push(match *flow {
                         Flow::Whole(term) => (term, in_part),
