@@ -13,6 +13,9 @@ partner-learned-late.capsl:
 private-destructor.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
 
+secret-in-a-name.capsl:
+  - { goal: "BELIEVES A: SECRET N", role: A, expect: attack, evidence: [model-labelled] }
+
 signed-ephemeral-key.capsl:
   - { goal: "SECRET K", role: S, expect: attack, evidence: [model-labelled] }
   - { goal: "SECRET K", role: C, expect: holds, evidence: [model-labelled] }

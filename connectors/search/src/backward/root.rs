@@ -242,7 +242,7 @@ impl<'m> Search<'m, '_> {
         let (head, run) = (self.store.head(term), &self.pattern.runs[0]);
         match (head.kind(), self.model.symbols[head].maker) {
             (Kind::Name, Some((role, _, value))) => (role == run.template).then_some(value + run.shift == term),
-            (Kind::Var, _) => (!self.store.sort(term).within(self.model.sorts.principals())).then_some(false),
+            (Kind::Var, _) => (!self.store.sort(term).within(self.model.known)).then_some(false),
             (Kind::Free | Kind::Cat, _) => self.store.args(term).into_iter().find_map(|arg| self.names_run(arg)),
             (Kind::Exp, _) if head == Head::EXP && self.store.power(term).1.len() == 1 => {
                 self.store.args(term).into_iter().find_map(|arg| self.names_run(arg))

@@ -72,7 +72,7 @@ impl<'a> Abstraction<'a> {
         let (model, head) = (self.model, self.from.head(term));
         let (run, dependencies): (Term, Terms) = if head.kind() == Kind::Name {
             let (template, shift) = (&model.templates[template], Shift(term.0 - original.0));
-            let is_principal = |term: Term| model.store.sort(term).within(model.sorts.principals());
+            let is_principal = |term: Term| model.store.sort(term).within(model.known);
             // A guessable value can be sent to its run before it is made, so it depends on nothing but principals.
             let counts = |&term: &Term| {
                 model.store.kind(term) == Kind::Var
@@ -91,7 +91,7 @@ impl<'a> Abstraction<'a> {
         };
         let mut args = Terms::from_slice(&[run]);
         for dependency in dependencies.into_iter().map(|term| self.from.follow(term)).collect::<Terms>() {
-            let is_kept = nesting < MAX_NESTING || self.from.sort(dependency).within(model.sorts.principals());
+            let is_kept = nesting < MAX_NESTING || self.from.sort(dependency).within(model.known);
             args.push(if is_kept {
                 self.copy_at(dependency, nesting + 1, depth)
             } else {

@@ -108,7 +108,14 @@ impl Model<'_> {
 
         let constants = symbols().filter(|s| s.status == Status::Op && s.args.is_empty());
         let principals: Vec<_> = constants.filter(|constant| signature.is_principal(&constant.name)).collect();
-        if !principals.iter().any(|principal| principal.has(Property::Crypto)) {
+        // A function that returns a principal can hide a secret in it.
+        let is_opaque = |symbol: &cil::Symbol| {
+            symbol.status == Status::Op
+                && self.theory.has(&symbol.name)
+                && signature.is_subtype(&symbol.ty, prelude::PRINCIPAL)
+                && (symbol.has(Property::Crypto) || !symbol.args.is_empty())
+        };
+        if !symbols().any(is_opaque) {
             self.known = self.sorts.principals();
         }
         for (name, head) in BUILT_IN {
