@@ -7,6 +7,9 @@ nested-encryption.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [scyther] }
   - { goal: "BELIEVES A: SECRET N", role: A, untyped: true, expect: attack, evidence: [proverif] }
 
+onion-under-any-key.capsl:
+  - { goal: "SECRET N", role: B, expect: attack, evidence: [model-labelled] }
+
 partner-learned-late.capsl:
   - { goal: "BELIEVES A: SECRET M", role: A, expect: attack, evidence: [proverif] }
 

@@ -7,6 +7,9 @@ use super::flows::Flows;
 use super::{Access, Condition, Demands, Destructor, Model};
 use crate::terms::{Head, Kind, Term};
 
+/// The most ways to one part of a message that are listed. Nested ciphers under unknown keys multiply them.
+const MAX_WAYS: usize = 16;
+
 /// A part of a message that a step sends.
 #[derive(Debug)]
 pub struct Source {
@@ -39,6 +42,8 @@ pub struct Opening {
     /// The term that is taken apart. `None` if the step only chooses a variant.
     pub whole: Option<Term>,
     pub demands: Demands,
+    /// The product of the numbers of alternatives, here and at the outer openings.
+    ways: usize,
 }
 
 #[derive(Debug, Default)]
@@ -132,12 +137,13 @@ impl Model<'_> {
         let mut leaves = self.store.leaves(term, Head::is_pair);
         let mut seen = FxHashSet::default();
         leaves.retain(|&mut leaf| !is_stale(leaf) && !self.is_always_known(leaf) && seen.insert(leaf));
+        let ways = opening.map_or(1, |opening| self.sources.openings[opening].ways);
         for term in leaves {
             match (self.store.kind(term), self.sources.applications.get(&term).copied()) {
                 (Kind::Var, Some(application)) => {
-                    let stays = self.add_opening(opening, None, Condition::Equal(term, application).into());
+                    let stays = self.add_opening(opening, None, Condition::Equal(term, application).into(), ways);
                     self.enter(origin, stays, application, is_stale);
-                    let rewrites = self.add_opening(opening, None, Condition::Differ(term, application).into());
+                    let rewrites = self.add_opening(opening, None, Condition::Differ(term, application).into(), ways);
                     [Depth::Exact, Depth::Inside]
                         .into_iter()
                         .for_each(|depth| self.add_source(origin, rewrites, term, depth));
@@ -150,12 +156,14 @@ impl Model<'_> {
                 (Kind::Xor, _) => self.add_source(origin, opening, term, Depth::Inside),
                 _ => {
                     self.add_source(origin, opening, term, Depth::Exact);
-                    match self.open(term) {
-                        Some(parts) => parts.into_iter().for_each(|(part, demands)| {
-                            let inner = self.add_opening(opening, Some(term), demands);
-                            self.enter(origin, inner, part, is_stale);
-                        }),
-                        None => self.add_source(origin, opening, term, Depth::Inside),
+                    let Some(parts) = self.open(term).filter(|parts| ways == 1 || ways * parts.len() <= MAX_WAYS) else {
+                        self.add_source(origin, opening, term, Depth::Inside);
+                        continue;
+                    };
+                    let ways = ways * parts.len();
+                    for (part, demands) in parts {
+                        let inner = self.add_opening(opening, Some(term), demands, ways);
+                        self.enter(origin, inner, part, is_stale);
                     }
                 }
             }
@@ -193,8 +201,8 @@ impl Model<'_> {
         Some(parts)
     }
 
-    fn add_opening(&mut self, outer: Option<usize>, whole: Option<Term>, demands: Demands) -> Option<usize> {
-        self.sources.openings.push(Opening { outer, whole, demands });
+    fn add_opening(&mut self, outer: Option<usize>, whole: Option<Term>, demands: Demands, ways: usize) -> Option<usize> {
+        self.sources.openings.push(Opening { outer, whole, demands, ways });
         Some(self.sources.openings.len() - 1)
     }
 
