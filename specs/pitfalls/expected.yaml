@@ -3,6 +3,12 @@
 certificate-function.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
 
+key-of-another-kind.capsl:
+  - { goal: "V = N", role: B, expect: attack, evidence: [model-labelled] }
+
+law-after-swap.capsl:
+  - { goal: "W = N", role: B, expect: holds, evidence: [model-labelled] }
+
 nested-encryption.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [scyther] }
   - { goal: "BELIEVES A: SECRET N", role: A, untyped: true, expect: attack, evidence: [proverif] }

@@ -32,6 +32,7 @@ mod choose;
 mod constraints;
 mod knowledge;
 mod masks;
+mod normal;
 mod order;
 mod pattern;
 mod root;
@@ -202,6 +203,12 @@ impl<'m> Search<'m, '_> {
         }
         if !self.store.settle_sorts() || !self.store.is_well_sorted() {
             return Ok(());
+        }
+        match self.generic_rewrite() {
+            Some(normal::Rewrites::Always) => return Ok(()),
+            Some(normal::Rewrites::Unless(variables)) => return self.avoid_rewrite(&variables),
+            Some(normal::Rewrites::Perhaps) => _ = self.store.approximate(Approximation::Typing),
+            None => {}
         }
         self.escapes += 1;
         let (trace, doubt) = self.witness();

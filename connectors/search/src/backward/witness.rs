@@ -172,6 +172,10 @@ impl Grounder<'_> {
             };
             return self.value(&class.ty, class.ty.clone(), kind);
         }
+        if sort.meets(Sort::PAIRED_KEY) {
+            let key = self.value(prelude::PKEY, prelude::PKEY.into(), ValueKind::Attacker);
+            return cil::Term::apply(prelude::PUB, [key]);
+        }
         // Only bits are of two unrelated types.
         match prelude::BITWISE.into_iter().find(|operator| model.theory.has(operator)) {
             Some(operator) => cil::Term::apply(operator, [(); 2].map(|()| self.choose(atoms, Sort::NONE))),

@@ -96,6 +96,7 @@ pub enum Approximation {
     Xor,
     Rewriting,
     Unconstrained,
+    Typing,
 }
 
 /// Marks a large term that is used more than once, so that walks remember having seen it.
@@ -306,6 +307,7 @@ impl std::fmt::Display for Approximation {
             Approximation::Exponents => "the law of ^ on a base with many unknown exponents",
             Approximation::Xor => "the laws of xor on a variable that is nested in its own sum",
             Approximation::Rewriting => "an equation that can apply again and again",
+            Approximation::Typing => "an equation that applies to some types of a value and not to others",
             Approximation::Unconstrained => "a variable that a role uses although no message fixes its value",
         })
     }

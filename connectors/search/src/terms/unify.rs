@@ -126,6 +126,12 @@ impl Store {
         })
     }
 
+    /// How many sums and powers have yet to keep to a sort.
+    pub fn unsettled_sorts(&self) -> usize {
+        let is_open = |term| self.subterms(term).into_iter().any(|inner| self.kind(inner) == Kind::Var);
+        self.fits.iter().filter(|&&(term, _)| is_open(term)).count()
+    }
+
     pub fn occurrence(&self, variable: Term, term: Term) -> Occurrence {
         self.occurrence_below(variable, term, &mut FxHashSet::default())
     }
