@@ -35,6 +35,12 @@ sum-sent-back.capsl:
   - { goal: "SECRET K", role: A, expect: attack, evidence: [model-labelled] }
   - { goal: "SECRET K", role: B, expect: attack, evidence: [model-labelled] }
 
+sum-solved-early.capsl:
+  - { goal: "SECRET N", role: A, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET N", role: B, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET K", role: A, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET K", role: B, expect: attack, evidence: [model-labelled] }
+
 sum-twice.capsl:
   - { goal: "BELIEVES B: SECRET S", role: B, expect: attack, evidence: [model-labelled] }
   - { goal: "BELIEVES B: SECRET S", role: B, environment: Once, expect: attack, evidence: [model-labelled] }

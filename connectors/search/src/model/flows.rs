@@ -32,6 +32,7 @@ pub struct Flows<'m> {
     under: FxHashMap<Term, Term>,
     /// Terms that honest runs build, with all their subterms.
     built: Vec<Term>,
+    open_sums: Vec<Term>,
 }
 
 /// The terms that a variable can stand for.
@@ -43,8 +44,8 @@ pub struct Values {
 
 impl<'m> Flows<'m> {
     pub fn new(model: &'m Model<'m>) -> Self {
-        let (into, under, built) = Default::default();
-        let mut flows = Flows { model, store: &model.store, into, under, built };
+        let (into, under, built, open_sums) = Default::default();
+        let mut flows = Flows { model, store: &model.store, into, under, built, open_sums };
         for rule in &model.rewrites {
             flows.store.args(rule.left).into_iter().for_each(|arg| flows.descend(arg, None, &mut Vec::new()));
             flows.built.push(rule.right);
@@ -212,6 +213,8 @@ impl<'m> Flows<'m> {
         patterns.dedup();
         let store = self.store;
         let mut built = store.subterms_of(self.built.iter().copied());
+        let is_open = |sum| store.summands(sum).iter().any(|&summand| store.is_bits_variable(summand));
+        self.open_sums = built.iter().copied().filter(|&term| store.kind(term) == Kind::Xor && is_open(term)).collect();
         built.retain(|&term| store.head(term).arity() > 0 && !store.head(term).is_pair());
         for pattern in patterns {
             let alike =
@@ -239,6 +242,11 @@ impl<'m> Flows<'m> {
                 self.add(variable, if variable == part { Flow::Whole(other) } else { Flow::Part(other) });
             }
         }
+    }
+
+    /// The sums that can be solved for a variable. The search then sees their other summands in its value.
+    pub fn open_sums(&self) -> &[Term] {
+        &self.open_sums
     }
 
     /// What the variable can stand for, or `None` if anything. For the value of an application that a run computes,

@@ -267,6 +267,9 @@ impl Model<'_> {
             if head.kind() == Kind::Var {
                 let values = flows.values(term, &self.sources.applications)?;
                 pending.extend(values.terms.iter().map(|&value| (value, is_inside || values.several)));
+                if store.is_bits_variable(term) {
+                    pending.extend(flows.open_sums().iter().map(|&sum| (sum, true)));
+                }
                 pending.extend(self.sources.applications.get(&term).filter(|_| is_inside).map(|&value| (value, true)));
                 continue;
             }
