@@ -1,5 +1,8 @@
 # Expected verdicts. docs/library.md explains the fields.
 
+any-insider-opens.capsl:
+  - { goal: "BELIEVES A: SECRET N", role: A, expect: attack, evidence: [model-labelled] }
+
 certificate-function.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
 

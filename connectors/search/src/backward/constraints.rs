@@ -20,7 +20,7 @@ impl Search<'_, '_> {
                 Constraint::Normal(term) => !self.model.is_reducible(self.store, self.store.follow(term)),
                 Constraint::Lost(loss) => self.may_lose(&self.query.claim.losses[loss]),
                 Constraint::Less(..) => std::mem::replace(&mut is_ordered, true) || self.value_order().is_some(),
-                Constraint::Leaked(..) => true,
+                Constraint::Exposed(_) | Constraint::Leaked(..) => true,
             };
             if !holds {
                 return false;

@@ -422,7 +422,8 @@ impl<'m> Search<'m, '_> {
                         || self.happens_before(0, step, before))
             }
             Case::Exposed(position) => {
-                self.store.restrict(self.store.raw_arg(application, position), self.model.sorts.exposed)
+                let owner = self.store.raw_arg(application, position);
+                self.pattern.constrain(Constraint::Exposed(owner)) && self.store.restrict(owner, self.model.sorts.exposed)
             }
             _ => false,
         }

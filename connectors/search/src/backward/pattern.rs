@@ -81,6 +81,8 @@ pub enum Constraint<'m> {
     Normal(Term),
     /// The attacker uses the claim's loss with this index.
     Lost(usize),
+    /// The attacker uses the secrets of this exposed principal, whom the trace must therefore have.
+    Exposed(Term),
     /// The attacker gets this variable of this run.
     Leaked(usize, &'m Name),
 }

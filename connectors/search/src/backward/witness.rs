@@ -31,12 +31,19 @@ impl Search<'_, '_> {
         })
     }
 
+    /// The exposed principals whose secrets the attacker uses. No run need hold them.
+    fn owners(&self) -> impl Iterator<Item = Term> {
+        let owner = |constraint: &Constraint| if let Constraint::Exposed(owner) = *constraint { Some(owner) } else { None };
+        self.pattern.constraints.iter().filter_map(owner)
+    }
+
     /// In an environment, an unbound variable that has to be one of the declared principals.
     pub(super) fn uncast_principal(&self) -> Option<Term> {
         self.model.environment?;
         let waits = self.pattern.waits().iter().map(|wait| wait.variable);
         let facts = self.pattern.facts.iter().map(|fact| fact.term);
-        let terms = self.store.subterms_of(self.bindings().map(|(_, term)| term).chain(waits).chain(facts));
+        let bindings = self.bindings().map(|(_, term)| term);
+        let terms = self.store.subterms_of(bindings.chain(waits).chain(facts).chain(self.owners()));
         let principals = self.model.sorts.principals();
         terms.into_iter().find(|&term| self.store.kind(term) == Kind::Var && self.store.sort(term).within(principals))
     }
@@ -99,6 +106,7 @@ impl Search<'_, '_> {
         let built = self.pattern.facts.iter().filter(|fact| fact.origin == Origin::Built && !model.rewrites.is_empty());
         let hints = applications.chain(built.map(|fact| fact.term).filter(|_| self.pattern.counts.oracles > 0));
         trace.hints = hints.map(|term| grounder.ground(term)).collect();
+        self.owners().for_each(|owner| _ = grounder.ground(owner));
         trace.values = grounder.values;
         (trace, grounder.doubt)
     }
