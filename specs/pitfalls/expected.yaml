@@ -16,11 +16,18 @@ nested-encryption.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [scyther] }
   - { goal: "BELIEVES A: SECRET N", role: A, untyped: true, expect: attack, evidence: [proverif] }
 
+one-answer-two-challenges.capsl:
+  - { goal: "PRECEDES A: B", role: B, expect: holds, evidence: [model-labelled] }
+  - { goal: "INJECTIVE PRECEDES A: B", role: B, expect: attack, evidence: [model-labelled] }
+
 onion-under-any-key.capsl:
   - { goal: "SECRET N", role: B, expect: attack, evidence: [model-labelled] }
 
 partner-learned-late.capsl:
   - { goal: "BELIEVES A: SECRET M", role: A, expect: attack, evidence: [proverif] }
+
+power-out-of-a-sum.capsl:
+  - { goal: "BELIEVES B: SECRET N", role: B, expect: attack, evidence: [model-labelled] }
 
 private-destructor.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
