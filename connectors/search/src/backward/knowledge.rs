@@ -423,7 +423,8 @@ impl<'m> Search<'m, '_> {
             }
             Case::Exposed(position) => {
                 let owner = self.store.raw_arg(application, position);
-                self.pattern.constrain(Constraint::Exposed(owner)) && self.store.restrict(owner, self.model.sorts.exposed)
+                self.pattern.constrain(Constraint::Exposed(owner))
+                    && self.store.restrict(owner, self.model.sorts.exposed)
             }
             _ => false,
         }

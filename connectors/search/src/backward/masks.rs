@@ -46,11 +46,14 @@ impl Search<'_, '_> {
             let template = &self.model.templates[run.template];
             for step in template.history(run.step) {
                 if !self.pattern.order.is_marked(self.moment(index, step)) {
-                    fields.extend(template.steps[step].demands.known.iter().map(|&field| store.follow(field + run.shift)));
+                    fields.extend(
+                        template.steps[step].demands.known.iter().map(|&field| store.follow(field + run.shift)),
+                    );
                 }
             }
         }
-        let around = store.subterms_of(fields.iter().copied()).into_iter().filter(|&term| store.kind(term) != Kind::Xor);
+        let around =
+            store.subterms_of(fields.iter().copied()).into_iter().filter(|&term| store.kind(term) != Kind::Xor);
         fields.extend(around.flat_map(|term| store.args(term)));
         fields.retain(|&term| store.kind(term) == Kind::Xor);
         fields

@@ -53,7 +53,8 @@ fn rewrites(store: &mut Store, left: Term, term: Term) -> Option<Rewrites> {
         store.unify(left, term)
             && store.any_solution(&mut |store| {
                 let values: Vec<Term> = variables.iter().map(|&(variable, _)| store.value(variable)).collect();
-                let is_free = |(i, value): (usize, &Term)| store.kind(*value) == Kind::Var && !values[..i].contains(value);
+                let is_free =
+                    |(i, value): (usize, &Term)| store.kind(*value) == Kind::Var && !values[..i].contains(value);
                 if !values.iter().enumerate().all(is_free) {
                     found = has_sum.then_some(Rewrites::Perhaps);
                     return false;

@@ -33,7 +33,8 @@ impl Search<'_, '_> {
 
     /// The exposed principals whose secrets the attacker uses. No run need hold them.
     fn owners(&self) -> impl Iterator<Item = Term> {
-        let owner = |constraint: &Constraint| if let Constraint::Exposed(owner) = *constraint { Some(owner) } else { None };
+        let owner =
+            |constraint: &Constraint| if let Constraint::Exposed(owner) = *constraint { Some(owner) } else { None };
         self.pattern.constraints.iter().filter_map(owner)
     }
 

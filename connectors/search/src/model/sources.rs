@@ -156,7 +156,8 @@ impl Model<'_> {
                 (Kind::Xor, _) => self.add_source(origin, opening, term, Depth::Inside),
                 _ => {
                     self.add_source(origin, opening, term, Depth::Exact);
-                    let Some(parts) = self.open(term).filter(|parts| ways == 1 || ways * parts.len() <= MAX_WAYS) else {
+                    let Some(parts) = self.open(term).filter(|parts| ways == 1 || ways * parts.len() <= MAX_WAYS)
+                    else {
                         self.add_source(origin, opening, term, Depth::Inside);
                         continue;
                     };
@@ -201,7 +202,13 @@ impl Model<'_> {
         Some(parts)
     }
 
-    fn add_opening(&mut self, outer: Option<usize>, whole: Option<Term>, demands: Demands, ways: usize) -> Option<usize> {
+    fn add_opening(
+        &mut self,
+        outer: Option<usize>,
+        whole: Option<Term>,
+        demands: Demands,
+        ways: usize,
+    ) -> Option<usize> {
         self.sources.openings.push(Opening { outer, whole, demands, ways });
         Some(self.sources.openings.len() - 1)
     }
