@@ -1,10 +1,10 @@
 //! Sums that a run was given and that hide in what it sends.
 //!
 //! A run that gets `Y` and sends `Y ⊕ K` tells the attacker `K`, as it knew `Y`. So the search leaves a chosen variable
-//! out of a sum, and `model::flows` does not list what it holds. Once `Y` is bound to `N ⊕ K` the message reads `N`, and
-//! its `K` is out of sight. Each message is used once, so the same reading must be on offer whether the variable is
-//! bound early or late. A *mask* is a received sum that may have gone into a value in this way, and the attacker may add
-//! any masks that it knows to the value before it uses it.
+//! out of a sum, and `model::flows` does not list what it holds. Once `Y` is bound to `N ⊕ K` the message reads `N`,
+//! and its `K` is out of sight. Each message is used once, so the same reading must be on offer whether the variable is
+//! bound early or late. A *mask* is a received sum that may have gone into a value in this way, and the attacker may
+//! add any masks that it knows to the value before it uses it.
 
 use super::Search;
 use super::choose::Case;

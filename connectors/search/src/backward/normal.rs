@@ -1,7 +1,8 @@
 //! The last check of the terms that a pattern takes to be in normal form.
 //!
 //! During the search a quick match finds most terms that rewrite in every instance. A trace gives each variable a new
-//! value, so it also rewrites if a rule matches after a rearrangement, or for the types that those values happen to get.
+//! value, so it also rewrites if a rule matches after a rearrangement, or for the types that those values happen to
+//! get.
 
 use super::pattern::Constraint;
 use super::{Search, Stop};
