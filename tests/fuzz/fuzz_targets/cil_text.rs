@@ -1,0 +1,14 @@
+//! Any text that begins as CIL text does, through its reader.
+
+#![no_main]
+
+use cil::Form;
+use libfuzzer_sys::{Corpus, fuzz_target};
+
+fuzz_target!(|file: &str| -> Corpus {
+    if Form::of(file) != Ok(Form::Text) {
+        return Corpus::Reject;
+    }
+    capsl_fuzz::check_reader(file);
+    Corpus::Keep
+});
