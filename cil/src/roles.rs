@@ -257,7 +257,9 @@ fn read_step(
             }
         } else if let Some(value) = value {
             gained.push(variable.clone());
-            if !own_name {
+            if !own_name && bound.contains(variable) {
+                return Err(format!("bind {variable} but put another value in its slot in state {}", to.label));
+            } else if !own_name {
                 assigned.push((variable.clone(), rename(value)));
             }
         }

@@ -198,3 +198,13 @@ fn assignments_that_double_a_term_are_refused() {
     }
     refused(&spec.to_string(), "larger than the limit");
 }
+
+#[test]
+fn a_slot_cannot_get_another_value_than_its_variable_has_in_the_rule() {
+    let mut spec = nspk();
+    let rule = spec.rules.iter_mut().find(|rule| !rule.fresh.is_empty()).unwrap();
+    let slot = rule.to.terms.iter_mut().find(|term| term.head == rule.fresh[0]).unwrap();
+    *slot = cil::Term::apply("cat", [slot.clone(), slot.clone()]);
+    let problem = cil::validate(&spec).unwrap_err().to_string();
+    assert!(problem.contains("put another value in its slot"), "{problem}");
+}
