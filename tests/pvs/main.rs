@@ -132,3 +132,12 @@ fn what_a_free_algebra_would_get_wrong_is_refused_by_name() {
         assert!(error.starts_with("PVS cannot express") && error.contains(reason), "{error}");
     }
 }
+
+#[test]
+fn values_that_double_with_each_message_are_not_written_out() {
+    let variables: String = (1..=60).map(|n| format!(", V{n}")).collect();
+    let echo = |n: usize| format!("{}: [V{1}, V{1}]%V{n};", ["B -> A", "A -> B"][n % 2], n - 1);
+    let messages = format!("A -> B: {{A, N}}pk(B); {}", (1..=60).map(echo).collect::<String>());
+    let theory = export(&format!("V0{variables}: Field; ASSUMPTIONS HOLDS A: B, V0;"), &messages).unwrap().text;
+    assert!(theory.len() < 1 << 20);
+}

@@ -12,6 +12,8 @@ use crate::names::{Sort, numbered};
 
 /// The most steps that the search tries.
 const FUEL: usize = 5000;
+/// The most names in all the values of one execution.
+const MAX_NAMES: usize = 3000;
 
 #[derive(Clone, Default)]
 pub struct Execution {
@@ -68,7 +70,8 @@ impl Search<'_> {
         {
             self.best = complete;
         }
-        if self.best.finished(model).len() == model.runs.len() {
+        let is_too_large = execution.bindings.iter().flat_map(|(_, value)| value.subterms()).nth(MAX_NAMES).is_some();
+        if is_too_large || self.best.finished(model).len() == model.runs.len() {
             return true;
         }
         for (run, role) in model.runs.iter().map(|run| run.role).enumerate() {

@@ -7,14 +7,13 @@ use cil::{Name, Term};
 
 use super::invariant::{Form, Invariant};
 use super::sequent::{Conclusion, Sequent};
-use super::unify::{Bindings, Round, matching, round, substitute};
+use super::unify::{Bindings, Round, is_too_large, matching, round, substitute};
 use crate::model::Condition;
 use crate::model::messages::{Messages, PAIR, SECRETS, instance};
 use crate::names::numbered;
 
-/// The most levels in a proof, and the most names in one of its terms.
+/// The most levels in a proof.
 const MAX_DEPTH: usize = 100;
-const MAX_TERM: usize = 500;
 /// The most cases in the proof of one sequent, which keeps PVS's time on it to seconds.
 const MAX_CASES: usize = 400;
 
@@ -123,7 +122,7 @@ impl<'a> Prover<'a> {
 
     fn prove(&mut self, mut sequent: Sequent, depth: usize) -> Result<Proof, Exhausted> {
         self.spend(1 + sequent.conditions.len())?;
-        if depth > MAX_DEPTH || sequent.terms().any(|term| term.subterms().nth(MAX_TERM).is_some()) {
+        if depth > MAX_DEPTH || sequent.terms().any(is_too_large) {
             return Err(Exhausted);
         } else if let Some(proof) = self.order(&sequent, depth)? {
             return Ok(proof);
@@ -133,7 +132,7 @@ impl<'a> Prover<'a> {
             _ => None,
         });
         match round(self.messages, equations) {
-            Round::Cycle => return Err(Exhausted),
+            Round::Cycle | Round::TooLarge => return Err(Exhausted),
             Round::Clash => return Ok(Proof::Ground(Vec::new())),
             Round::Bind(bindings) if !bindings.is_empty() => {
                 let rest = self.prove(sequent.map(&|term| substitute(term, &bindings)), depth + 1)?;

@@ -10,6 +10,9 @@ use cil::algebra::bound;
 
 use crate::model::messages::Messages;
 
+/// The most names in a term of a proof.
+const MAX_TERM: usize = 500;
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum Round {
     /// No value mentions a bound variable. There are no bindings only if every equation has identical sides.
@@ -18,6 +21,12 @@ pub enum Round {
     Clash,
     /// A value would contain itself, which PVS sees only by induction.
     Cycle,
+    /// A value would be too large for a proof.
+    TooLarge,
+}
+
+pub fn is_too_large(term: &Term) -> bool {
+    term.subterms().nth(MAX_TERM).is_some()
 }
 
 pub fn substitute(term: &Term, bindings: &Bindings) -> Term {
@@ -48,6 +57,9 @@ pub fn round<'t>(messages: &Messages, equations: impl IntoIterator<Item = (&'t T
             return Round::Cycle;
         }
         extend(&mut bindings, vec![(variable.head, value)]);
+        if bindings.iter().any(|(_, value)| is_too_large(value)) {
+            return Round::TooLarge;
+        }
     }
     Round::Bind(bindings)
 }
@@ -58,13 +70,13 @@ pub fn extend(bindings: &mut Bindings, later: Bindings) {
     bindings.extend(later);
 }
 
-/// Extends the bindings so that the two terms become identical, if that can be done.
+/// Extends the bindings so that the two terms become identical, if values that fit in a proof can do that.
 pub fn unify(messages: &Messages, left: &Term, right: &Term, bindings: &mut Bindings) -> bool {
     loop {
         match round(messages, [(&substitute(left, bindings), &substitute(right, bindings))]) {
             Round::Bind(more) if more.is_empty() => return true,
             Round::Bind(more) => extend(bindings, more),
-            Round::Clash | Round::Cycle => return false,
+            Round::Clash | Round::Cycle | Round::TooLarge => return false,
         }
     }
 }
