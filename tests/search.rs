@@ -233,3 +233,16 @@ fn the_memory_limit_ends_a_search() {
     let expected = format!("unknown: {:?}", Reason::Stopped(Stop::Memory));
     assert!(summary(&library("classic/nsl"), options).iter().all(|verdict| *verdict == expected));
 }
+
+#[test]
+fn an_execution_whose_values_double_with_each_message_ends_at_the_memory_limit() {
+    let variables: String = (1..=60).map(|n| format!("V{n}: Field; ")).collect();
+    let echo = |n: usize| format!("{}: {{{n}, [V{1}, V{1}]%V{n}}}msk(A, B);", ["B -> A", "A -> B"][n % 2], n - 1);
+    let messages: String = (1..=60).map(echo).collect();
+    let source = format!(
+        "PROTOCOL Echo; VARIABLES A, B: Node; N, V0: Nonce, CRYPTO; {variables} ASSUMPTIONS HOLDS A: B; HOLDS B: A;
+         MESSAGES {messages} A -> B: N; GOALS BELIEVES A: SECRET N; END;"
+    );
+    let summary = summary(&source, Options::default());
+    assert!(summary[0].contains("Memory"), "{summary:?}");
+}

@@ -212,6 +212,10 @@ impl<'m> Search<'m, '_> {
         }
         self.escapes += 1;
         let (trace, doubt) = self.witness();
+        if witness::is_too_large(&trace) {
+            self.budget.stop = Some(crate::Stop::Memory);
+            return Err(Stop);
+        }
         let is_sure = doubt.is_none() && self.model.uncovered.is_none();
         if !is_sure && (self.judge)(&trace).is_err() {
             self.pass.doubt = doubt.or(self.pass.doubt);
