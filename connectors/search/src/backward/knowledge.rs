@@ -1,18 +1,14 @@
 //! Goals that the attacker knows a term: it builds the term, or gets it from a source.
 
-use cil::{Loss, Name};
-
 use super::Search;
-use super::chain::{Chain, Target};
+use super::chain::Target;
 use super::choose::{Actor, Case, Urgency};
 use super::order::Moment;
-use super::pattern::{Constraint, Fact, Origin, Task};
+use super::pattern::{Fact, Origin, Task};
 use super::sums::Sum;
-use crate::model::{Access, Condition, Depth, Source};
-use crate::terms::{Approximation, Head, Kind, Shift, Store, Term, Terms};
+use crate::model::Access;
+use crate::terms::{Approximation, Head, Kind, Term, Terms};
 
-/// With more sources for a symbol than this, those that suit each term of a template are remembered.
-const MANY_SOURCES: usize = 16;
 /// The most exponents of one power whose subsets are listed.
 const MAX_EXPONENTS: usize = 12;
 /// From this many exponents inside a variable on, the search no longer tells how many there are.
@@ -29,26 +25,6 @@ pub struct Know {
 }
 
 impl<'m> Search<'m, '_> {
-    /// Lists the sources that a term, or with `in_sum` a sum that it is a summand of, may come from.
-    pub(super) fn candidates(&mut self, term: Term, in_sum: bool) -> (usize, usize) {
-        let (first, losses) = (self.pattern.candidates.len(), &self.query.claim.losses);
-        let (model, original) = (self.model, self.original_of(term));
-        let is_lost = |name: &Name| losses.iter().any(|loss| matches!(loss, Loss::Old(old) if old == name));
-        let fits = |source: &&Source| {
-            source.leak.as_ref().is_none_or(is_lost) && (source.has_sums || !in_sum) && source.admits(self.store, term)
-        };
-        let sources = model.sources.of(self.store.head(term));
-        match original.filter(|_| sources.len() > MANY_SOURCES) {
-            Some(original) => {
-                let shortlist = || sources.filter(|source| source.admits(&model.store, original)).collect();
-                let shortlist = self.shortlists.entry(original).or_insert_with(shortlist);
-                self.pattern.candidates.extend(shortlist.iter().copied().filter(fits));
-            }
-            None => self.pattern.candidates.extend(sources.filter(fits)),
-        }
-        (first, self.pattern.candidates.len())
-    }
-
     /// Demands that the attacker knows a term by a moment, and does at once what needs no choice.
     pub(super) fn require(&mut self, term: Term, before: Moment) -> bool {
         let term = self.store.value(term);
@@ -77,7 +53,7 @@ impl<'m> Search<'m, '_> {
     }
 
     /// The moment at which a fresh value is made.
-    fn making_of(&self, value: Term) -> Option<Moment> {
+    pub(super) fn making_of(&self, value: Term) -> Option<Moment> {
         let (_, step, _) = self.model.symbols[self.store.head(value)].maker?;
         Some(self.moment(self.run_of(value)?, step))
     }
@@ -220,47 +196,6 @@ impl<'m> Search<'m, '_> {
         })
     }
 
-    /// Lists each of the candidates that can give the term, with each run that can send it.
-    pub(super) fn source_cases(&mut self, term: Term, candidates: (usize, usize), before: Moment) {
-        let model = self.model;
-        let (first, mut is_marked) = (self.cases.len(), false);
-        let has_losses = self.has_losses(before);
-        for index in candidates.0..candidates.1 {
-            let source = self.pattern.candidates[index];
-            if source.depth == Depth::Inside && !source.admits(self.store, term) {
-                continue;
-            }
-            let viable = |store: &mut Store, shift, conditions: &[Condition]| {
-                store.trial(|store| model.may_yield(store, source, shift, conditions, term, has_losses))
-            };
-            for index in (0..self.pattern.runs.len()).filter(|_| model.role(source.template).is_some()) {
-                let run = self.pattern.runs[index];
-                if run.template != source.template
-                    || !self.is_on_course(&run, source.step)
-                    || !viable(self.store, run.shift, &[])
-                {
-                    continue;
-                } else if !std::mem::replace(&mut is_marked, true) {
-                    self.pattern.order.mark_from(before);
-                }
-                if !self.pattern.order.is_marked(self.moment(index, source.step.min(run.step))) {
-                    self.cases.push(Case::Source(source, Actor::Run(index)));
-                }
-            }
-            if !viable(self.store, Shift::default(), &[]) {
-                continue;
-            }
-            for agent in self.idle_agents(source.template) {
-                if agent
-                    .is_none_or(|agent| viable(self.store, Shift::default(), &model.agents[agent].demands.conditions))
-                {
-                    self.cases.push(Case::Source(source, Actor::New(agent)));
-                }
-            }
-        }
-        self.cases[first..].sort_by_key(|case| matches!(case, Case::Source(_, Actor::New(_))));
-    }
-
     pub(super) fn know(&mut self, term: Term, before: Moment, case: Case<'m>) -> bool {
         let term = self.store.follow(term);
         let moment = match case {
@@ -309,124 +244,5 @@ impl<'m> Search<'m, '_> {
                 let sources = self.candidates(term, false);
                 self.pattern.add(Task::Know(Know { term, received: true, sources }), moment)
             }
-    }
-
-    /// The target comes, at `moment`, from this source in the actor's run.
-    pub(super) fn draw_on(&mut self, source: &'m Source, actor: Actor, target: Target, moment: Moment) -> bool {
-        let generation = self.pattern.counts.generation;
-        let Some(run) = self.cast(actor, source.template) else { return false };
-        let (shift, sent) = (self.pattern.runs[run].shift, self.moment(run, source.step));
-        let origin = if self.model.role(source.template).is_some() { Origin::Sent(sent) } else { Origin::Oracle };
-        let mut inner = moment;
-        if let Target::Term(term) = target {
-            self.pattern.facts.push(Fact {
-                term,
-                moment,
-                origin: if source.has_sums { Origin::Summed } else { origin },
-            });
-            if source.depth == Depth::Exact && !self.store.unify(source.term + shift, term) {
-                return false;
-            }
-        }
-        if source.depth == Depth::Inside {
-            inner = self.pattern.order.moment_before(moment);
-            let unmasked = !self.may_be_masked(source);
-            let chain = Chain { from: source.term + shift, since: inner, origin, strict: true, unmasked, target };
-            self.pattern.add(Task::Chain(chain), moment);
-        }
-        if !self.advance(run, source.step) {
-            return false;
-        }
-        self.pattern.counts.generation = generation;
-        if let Target::Term(term) = target
-            && self.model.symbols[self.store.head(term)].access == Access::Secret
-            && self.making_of(term).is_some_and(|made| made != sent && !self.pattern.order.precede(made, sent))
-        {
-            return false;
-        }
-        for opening in self.model.sources.way_to(source) {
-            if !self.meet(&opening.demands, shift, inner) {
-                return false;
-            } else if let Some(whole) = opening.whole {
-                match self.learn(whole + shift, origin) {
-                    Some(outer) if self.pattern.order.precede(outer, inner) => inner = outer,
-                    _ => return false,
-                }
-            }
-        }
-        self.pattern.order.precede(sent, inner)
-            && source.leak.as_ref().is_none_or(|variable| {
-                self.pattern.constrain(Constraint::Leaked(run, variable))
-                    && self.pattern.order.precede(sent, self.pattern.runs[0].start)
-            })
-    }
-
-    /// Could the attacker have the secrets of an honest principal by this moment?
-    fn has_losses(&mut self, before: Moment) -> bool {
-        (0..self.query.claim.losses.len()).any(|loss| self.is_lost_by(loss, before))
-    }
-
-    fn is_lost_by(&mut self, loss: usize, moment: Moment) -> bool {
-        match self.query.claim.losses[loss] {
-            Loss::Exposed(_) => true,
-            Loss::Later(_) => {
-                let latest = self.last_moment(0);
-                !self.pattern.order.reaches(moment, latest)
-            }
-            Loss::Old(_) => false,
-        }
-    }
-
-    pub(super) fn own_cases(&mut self, application: Term, before: Moment) {
-        let (model, first) = (self.model, self.cases.len());
-        let Some(owners) = model.symbols.owners(self.store.head(application)) else { return };
-        for position in owners {
-            let owner = self.store.value(self.store.raw_arg(application, position));
-            let sort = self.store.sort(owner);
-            if sort.within(model.sorts.exposed) {
-                self.cases.truncate(first);
-                return self.cases.push(Case::Exposed(position));
-            } else if (0..position).any(|i| {
-                self.store.arg(application, i) == owner
-                    && model.symbols[self.store.head(application)].access == Access::Members
-            }) {
-                continue;
-            }
-            self.cases.extend(sort.meets(model.sorts.exposed).then_some(Case::Exposed(position)));
-            let run = self.pattern.runs[0];
-            for index in 0..self.plan.lost.len() {
-                let (loss, step, principal) = self.plan.lost[index];
-                let may_go_on = self.plan.trusts_onward || model.templates[run.template].passes(run.step, step);
-                if may_go_on
-                    && self.is_lost_by(loss, before)
-                    && self.is_on_course(&run, step)
-                    && self.store.unifiable(owner, principal + run.shift)
-                {
-                    self.cases.push(Case::Lost { position, loss, step });
-                }
-            }
-        }
-    }
-
-    pub(super) fn own(&mut self, application: Term, before: Moment, case: Case) -> bool {
-        match case {
-            Case::Lost { position, loss, step } => {
-                let mut lost = self.plan.lost.iter().filter(|entry| (entry.0, entry.1) == (loss, step));
-                let Some(&(_, _, principal)) = lost.next() else { return false };
-                self.pattern.constrain(Constraint::Lost(loss))
-                    && self.advance(0, step)
-                    && self
-                        .store
-                        .unify(self.store.raw_arg(application, position), principal + self.pattern.runs[0].shift)
-                    && (matches!(self.query.claim.losses[loss], Loss::Exposed(_))
-                        || self.happens_before(0, step, before))
-            }
-            Case::Exposed(position) => {
-                let owner = self.store.raw_arg(application, position);
-                self.pattern.constrain(Constraint::Exposed(owner))
-                    && self.store.restrict(owner, self.model.sorts.exposed)
-            }
-            _ => false,
-        }
     }
 }

@@ -30,10 +30,12 @@
 mod chain;
 mod choose;
 mod constraints;
+mod drawing;
 mod knowledge;
 mod masks;
 mod normal;
 mod order;
+mod owners;
 mod pattern;
 mod root;
 mod sums;
