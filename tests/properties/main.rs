@@ -1,7 +1,7 @@
 //! Properties of the verifier on random protocols.
 //!
-//! `CAPSL_CASES` sets how many protocols each property draws, and `CAPSL_SEED` the seed of the first. A failure is
-//! shown with its seed and its protocol, shrunk.
+//! `CAPSL_CASES` sets how many protocols each property draws, and `CAPSL_SEED` the seed of the first. `CAPSL_LAW`
+//! names the one law to draw, such as `Xor`. A failure is shown with its seed and its protocol, shrunk.
 
 mod answers;
 
@@ -24,8 +24,11 @@ fn setting(name: &str, default: u64) -> u64 {
 /// Checks a property on each seed's protocol, every fourth one untyped.
 fn check(prepare: fn(&mut Protocol), property: fn(&Case) -> Result<(), Failure>) {
     let (first, mut failures) = (setting("CAPSL_SEED", 0), Vec::new());
+    let is_wanted = |law: &Law| std::env::var("CAPSL_LAW").ok().is_none_or(|name| name == format!("{law:?}"));
+    let laws: Vec<Law> = Law::ALL.into_iter().filter(is_wanted).collect();
+    assert!(!laws.is_empty(), "CAPSL_LAW must be one of {:?}", Law::ALL);
     for seed in first..first + setting("CAPSL_CASES", 24) {
-        let mut protocol = Protocol::random(seed, &Law::ALL);
+        let mut protocol = Protocol::random(seed, &laws);
         prepare(&mut protocol);
         let untyped = seed % 4 == 3;
         let failure = |text: &str| Case::new(text, untyped).and_then(|case| case.survives(property).err());
