@@ -89,3 +89,9 @@ fn clears_every_goal_of_nsl() {
 fn finds_the_man_in_the_middle_of_diffie_hellman() {
     assert_eq!(attacks(spec!("features/dh_plain"), &["SECRET K, for A"]), [true]);
 }
+
+#[test]
+#[ignore = "needs Maude-NPA, which is in no package registry"]
+fn the_attacker_knows_a_guessable_value() {
+    assert_eq!(attacks(spec!("features/nonce_guessable"), &["SECRET Na", "PRECEDES"]), [true, true]);
+}

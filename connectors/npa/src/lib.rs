@@ -25,6 +25,8 @@ use crate::strand::{Strand, event_name, event_variables};
 
 const MERGED_TYPES: &str = "Maude-NPA cannot give `xor` and arithmetic their types, so a variable of an atomic type other \
     than a principal takes any atom that these operators take: an attack may rest on such a confusion";
+const INCOMPLETE: &str = "with `xor` or arithmetic, Maude-NPA can run out of states although there is an attack, so a \
+    search that finds none gives `inconclusive`";
 
 pub fn export(spec: &Spec) -> Result<Export, ExportError> {
     let open = without_environments(spec);
@@ -46,7 +48,8 @@ pub fn export(spec: &Spec) -> Result<Export, ExportError> {
     let protocol = if strands.is_empty() { "empty".into() } else { strands.join(" &\n     ") };
     let attacker = attacker::strands(&model).join(" &\n     ");
 
-    let mut warnings: Vec<String> = model.bits.iter().map(|_| MERGED_TYPES.into()).collect();
+    let mut warnings: Vec<String> = model.bits.iter().flat_map(|_| [MERGED_TYPES.into(), INCOMPLETE.into()]).collect();
+    let exhausted = if model.bits.is_some() { "inconclusive" } else { "no-attack" };
     let (mut states, mut commands) = (String::new(), String::new());
     let mut numbers = 0..;
     for goal in &open.goals {
@@ -102,13 +105,13 @@ mod VERDICTS is
   including MAUDE-NPA .
   sort Verdict .
   op attack : IdSystemSet -> Verdict .
-  op no-attack : -> Verdict .
+  op {exhausted} : -> Verdict .
   op verdict : Nat -> Verdict .
   op verdict-from : Nat Nat Summary -> Verdict .
   vars Number Depth Open Found : Nat .
   eq verdict(Number) = verdict-from(Number, 1, summary(Number, 1)) .
   eq verdict-from(Number, Depth, States>> Open Solutions>> s Found) = attack(initials(Number, Depth)) .
-  eq verdict-from(Number, Depth, States>> 0 Solutions>> 0) = no-attack .
+  eq verdict-from(Number, Depth, States>> 0 Solutions>> 0) = {exhausted} .
   eq verdict-from(Number, Depth, States>> s Open Solutions>> 0)
    = verdict-from(Number, s Depth, summary(Number, s Depth)) .
 endm

@@ -15,7 +15,7 @@ use cil::theory::Theory;
 use cil::{Law, Name, Spec, Statement, Term};
 
 /// What Maude-NPA and the export declare on messages.
-const RESERVED: &str = "agreed attack verdict Base Bits empty emptyMsgSet emptyPrivate emptyPublic Event Exponents Fresh \
+const RESERVED: &str = "agreed attack inconclusive verdict Base Bits empty emptyMsgSet emptyPrivate emptyPublic Event Exponents Fresh \
     checkNotLeq filterTimeMsg fixIrrMsg generatedByIntruder ghost inI inst irr isGhostMsg Msg neq never nil noDup noMsg \
     nullFresh pair Plain Power Private Public testisGhostMsg Vars \
     resuscitated secret";

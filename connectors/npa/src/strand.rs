@@ -9,7 +9,7 @@
 use cil::export::ExportError;
 use cil::prelude::TRUE;
 use cil::roles::{Origin, Role};
-use cil::{Assertion, Name, Statement, Term};
+use cil::{Assertion, Name, Property, Statement, Term};
 use rustc_hash::FxHashMap;
 
 use crate::model::{Model, unsupported};
@@ -163,7 +163,12 @@ impl<'s> Strand<'s> {
     fn make(&mut self, variable: &Name, mark: &str) -> String {
         let fresh = self.model.variable(&format!("r-{variable}{mark}"), "Fresh");
         self.fresh.push(fresh.clone());
-        format!("{}({fresh})", self.model.maker(variable))
+        let value = format!("{}({fresh})", self.model.maker(variable));
+        // Maude-NPA lets nobody know a value before its strand sends it, but a guessable one is known before it is made.
+        if !self.model.theory.signature.has(variable, Property::Crypto) {
+            self.nodes.insert(0, Node::Send(value.clone()));
+        }
+        value
     }
 
     /// The term that a test gives a variable, if its value is sure to have the variable's type.
