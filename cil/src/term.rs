@@ -45,7 +45,7 @@ impl Term {
 
     /// This term and every term inside it, parents first and left to right.
     pub fn subterms(&self) -> impl Iterator<Item = &Term> {
-        let mut pending = vec![self];
+        let mut pending = smallvec::SmallVec::<[&Term; 16]>::from_elem(self, 1);
         std::iter::from_fn(move || {
             let term = pending.pop()?;
             pending.extend(term.args.iter().rev());
