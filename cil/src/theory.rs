@@ -108,6 +108,11 @@ impl<'a> Theory<'a> {
         self.symbols.iter().filter(|symbol| symbol.status == Status::Op && self.has(&symbol.name))
     }
 
+    /// A function in play whose values are principals.
+    pub fn naming_function(&self) -> Option<&'a Symbol> {
+        self.functions().find(|function| !function.args.is_empty() && self.signature.is_principal(&function.name))
+    }
+
     /// The numerals that are written, least first.
     pub fn numerals(&self) -> Vec<&Name> {
         let mut numerals: Vec<_> = self.written.iter().filter(|&name| Term::name(name.clone()).is_numeral()).collect();

@@ -95,3 +95,11 @@ fn finds_the_man_in_the_middle_of_diffie_hellman() {
 fn the_attacker_knows_a_guessable_value() {
     assert_eq!(attacks(spec!("features/nonce_guessable"), &["SECRET Na", "PRECEDES"]), [true, true]);
 }
+
+#[test]
+#[ignore = "needs Maude-NPA, which is in no package registry"]
+fn undoes_xor_with_a_known_pad() {
+    let capsl = "PROTOCOL Mask; VARIABLES A, B: Principal; M, Pad: Skey, FRESH; ASSUMPTIONS HOLDS A: B;
+        MESSAGES A -> B: A, Pad, xor(M, Pad); GOALS BELIEVES A: SECRET M; END;";
+    assert_eq!(attacks(capsl, &["SECRET M"]), [true]);
+}

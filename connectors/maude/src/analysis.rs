@@ -67,7 +67,7 @@ fn analyse(model: &Model, module: &mut Module, deduction: &Deduction, anchor: Op
     let result = model.syntax.term(&deduction.result);
     let mut conditions = Conditions::default();
     if let Some(anchor) = anchor {
-        conditions.pick(&model.syntax.term(anchor), "Known");
+        conditions.pick(&model.syntax.pattern(anchor), "Known");
     }
     let bound = model.theory.variables(anchor);
     let premises = choose_rest(model, module, deduction, &bound, &mut conditions);
@@ -80,7 +80,7 @@ fn build(model: &Model, module: &mut Module, deduction: &Deduction) {
     let mut conditions = Conditions::default();
     let premises = choose_rest(model, module, deduction, &model.theory.variables([&deduction.result]), &mut conditions);
     derive(model, deduction, premises, &mut conditions);
-    module.equation(&format!("builds(Known, {})", model.syntax.term(&deduction.result)), "true", &conditions);
+    module.equation(&format!("builds(Known, {})", model.syntax.pattern(&deduction.result)), "true", &conditions);
 }
 
 /// Gives values to the variables that are not `bound`, and returns the premises that are left to derive. A variable that

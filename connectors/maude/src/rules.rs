@@ -171,7 +171,12 @@ impl<'r> Rule<'r> {
         variables.sort_by_key(|variable| undo(self.model, self.role, pattern, variable).is_some());
         for variable in variables {
             let values = if self.model.theory.signature.is_principal(variable) {
-                "principals".into()
+                if self.model.theory.naming_function().is_some() {
+                    "principals & compounds(Known)"
+                } else {
+                    "principals"
+                }
+                .into()
             } else {
                 let undone = self.undone(pattern, variable, results);
                 set([usual(self, variable)].into_iter().chain(undone))

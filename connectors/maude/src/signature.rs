@@ -3,7 +3,7 @@
 use cil::algebra::permutes;
 use cil::export::ExportError;
 use cil::names::one_line;
-use cil::prelude::{ATOM, BITWISE, CAT, FIELD, KEYPAIR, OBJECT, PK, PRINCIPAL, SD, SE, SK, TRUE};
+use cil::prelude::{ATOM, BITWISE, CAT, EXP, FIELD, KAP, KAS, KEYPAIR, OBJECT, PK, PRINCIPAL, SD, SE, SK, TRUE};
 use cil::roles::Origin;
 use cil::{Axiom, Law, Name, Property, Symbol, Term};
 
@@ -168,6 +168,8 @@ pub fn laws(model: &Model, module: &mut Module, axioms: &[Axiom], earlier: &[Axi
         let text = axiom.source.as_ref().map_or_else(|| axiom.law.to_string(), |source| one_line(&source.text));
         Err(unsupported(format!("the axiom `{text}`, which {why}")))
     };
+    let is_rearranged =
+        |term: &Term| term.head == EXP || term.head == KAS && term.args.first().is_some_and(|half| half.head != KAP);
     let mut equations: Vec<(String, String)> = Vec::new();
     for (index, axiom) in axioms.iter().enumerate() {
         match &axiom.law {
@@ -175,8 +177,13 @@ pub fn laws(model: &Model, module: &mut Module, axioms: &[Axiom], earlier: &[Axi
             Law::Equation { left, right } if permutes(&theory.signature, left, right) => {
                 return refuse(axiom, "only permutes its variables; declare a commutative function COMM instead");
             }
+            Law::Equation { left: matched, .. } | Law::Invertible { term: matched, .. }
+                if matched.subterms().any(is_rearranged) =>
+            {
+                return refuse(axiom, "looks inside a power or a key agreement");
+            }
             Law::Equation { left, right } if theory.covers(left) => {
-                equations.push((syntax.term(left), syntax.term(right)));
+                equations.push((syntax.pattern(left), syntax.term(right)));
             }
             Law::Keypair(one, other) => {
                 let clashes = |key: &Term| {

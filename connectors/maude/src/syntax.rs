@@ -72,6 +72,18 @@ impl Syntax {
         }
     }
 
+    /// A term of an axiom as Maude is to match it, with each complete key agreement in its normal form.
+    pub fn pattern(&self, term: &Term) -> String {
+        match (term.head.as_str(), &*term.args) {
+            (KAS, [half, secret]) if half.head == KAP => {
+                call("agreed", half.args.iter().chain([secret]).map(|t| self.pattern(t)))
+            }
+            (CAT, _) => join(term.items().into_iter().map(|item| self.pattern(item)), " ; "),
+            (_, []) => self.term(term),
+            (function, args) => call(&self.name(function), args.iter().map(|arg| self.pattern(arg))),
+        }
+    }
+
     /// A Boolean expression. `order` names the fact that decides `<`.
     pub fn statement(&self, statement: &Statement, order: &str) -> String {
         let inner = |part: &Statement| format!("({})", self.statement(part, order));

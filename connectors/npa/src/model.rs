@@ -9,7 +9,9 @@ use std::collections::BTreeMap;
 use cil::algebra::permutes;
 use cil::export::ExportError;
 use cil::names::{MAUDE_WORDS, Namer, maude_token, one_line};
-use cil::prelude::{ATOM, BITWISE, CAT, EXP, FIELD, NAT, PED, PK, PRINCIPAL, PUB, SD, SE, SERVER, SK, SSK, TAPE, TRUE};
+use cil::prelude::{
+    ATOM, BITWISE, CAT, EXP, FIELD, KAS, NAT, PED, PK, PRINCIPAL, PUB, SD, SE, SERVER, SK, SSK, TAPE, TRUE, XOR,
+};
 use cil::roles::{Origin, Role, Roles};
 use cil::theory::Theory;
 use cil::{Law, Name, Spec, Statement, Term};
@@ -99,10 +101,17 @@ impl<'a> Model<'a> {
 
     /// Refuses what would keep unification from being finite and complete.
     fn check_axioms(&self) -> Result<(), ExportError> {
+        if let Some(function) = self.theory.naming_function() {
+            return Err(unsupported(format!("the function `{}`, whose values are principals", function.name)));
+        }
+        let is_rearranged = |term: &Term| [EXP, KAS, XOR].contains(&term.head.as_str());
         let is_rewritten = |term: &Term| self.equations.iter().any(|(left, _)| left.head == term.head);
         for axiom in &self.spec.axioms {
             let why = match &axiom.law {
                 Law::Other(_) => "is not a plain equation",
+                Law::Equation { left, .. } if left.subterms().any(is_rearranged) => {
+                    "looks inside a power, key agreement or sum"
+                }
                 Law::Equation { left, right } if permutes(&self.theory.signature, left, right) => {
                     "only permutes its variables"
                 }
