@@ -60,27 +60,9 @@ impl<'a> Model<'a> {
         let inner: Vec<&Name> = inner.flat_map(cil::Term::subterms).map(|term| &term.head).collect();
         let is_applied = |(left, _): &&(cil::Term, _)| self.theory.has(&left.head) || inner.contains(&&left.head);
         let rules: Vec<_> = equations.iter().filter(is_applied).collect();
-        for &(left, right) in &rules {
-            let mut builder = Builder::new(self);
-            let pattern = builder.pattern(left);
-            let variables = left.subterms().filter_map(|term| Some((term.head.clone(), builder.lookup(&term.head)?)));
-            let (variables, written_right, block) = (variables.collect(), right.clone(), builder.block());
-            let (evals, inner, rigid) = Default::default();
-            self.rewrites.push(Rewrite {
-                block,
-                left: pattern,
-                right: pattern,
-                evals,
-                inner,
-                rigid,
-                variables,
-                written_right,
-            });
-        }
-        // A right side is normalised by all the rules, so each rule is built again now that all are known.
-        for (index, (left, right)) in rules.into_iter().enumerate() {
-            self.finish_rewrite(index, left, right);
-        }
+        // A right side is normalised by all the rules, so the left sides are built alone first.
+        self.rewrites = rules.iter().map(|(left, right)| self.rewrite(left, right, false)).collect();
+        self.rewrites = rules.iter().map(|(left, right)| self.rewrite(left, right, true)).collect();
 
         let mut oracles = Vec::new();
         for (left, right) in &equations {
@@ -153,7 +135,8 @@ impl<'a> Model<'a> {
         equations
     }
 
-    fn finish_rewrite(&mut self, index: usize, left: &cil::Term, right: &cil::Term) {
+    /// The rule of an equation. Unless it is `whole`, its left side stands in for its right.
+    fn rewrite(&mut self, left: &cil::Term, written_right: &cil::Term, whole: bool) -> Rewrite {
         let mut builder = Builder::new(self);
         let checkpoint = builder.checkpoint();
         let pattern = builder.pattern(left);
@@ -161,13 +144,13 @@ impl<'a> Model<'a> {
         let variables: Vec<_> = variables.collect();
         builder.rewind(checkpoint);
         variables.iter().for_each(|(name, variable)| _ = builder.define(name, *variable));
-        let right = builder.term(right);
+        let right = if whole { builder.term(written_right) } else { pattern };
         let (block, evals) = (builder.block(), builder.evals);
         let is_defined =
             |&term: &Term| self.rewrites.iter().any(|rule| self.store.head(rule.left) == self.store.head(term));
         let inner = self.store.subterms(pattern).into_iter().skip(1).filter(is_defined).collect();
-        let (rigid, written_right) = (is_rigid(&self.store, pattern), self.rewrites[index].written_right.clone());
-        self.rewrites[index] = Rewrite { block, left: pattern, right, evals, inner, rigid, variables, written_right };
+        let (rigid, written_right) = (is_rigid(&self.store, pattern), written_right.clone());
+        Rewrite { block, left: pattern, right, evals, inner, rigid, variables, written_right }
     }
 
     /// Adds the step as destructors if its result is part of a premise, and else as an oracle if it is of any use.
