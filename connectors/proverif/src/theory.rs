@@ -153,6 +153,13 @@ fn write_law(model: &Model, law: &Law) -> Result<Option<String>, ExportError> {
                 let why = "which rewrites a built-in function or widens a type";
                 return Err(plain.unsupported(format!("the axiom {left} = {right}, {why}")));
             }
+            // ProVerif takes no block of equations that mixes a rewrite with a law that only rearranges.
+            let rearranges = |term: &&cil::Term| {
+                term.head == KAS || term.head == EXP || plain.signature().has(&term.head, cil::Property::Comm)
+            };
+            if let Some(term) = left.subterms().chain(right.subterms()).find(rearranges) {
+                return Err(plain.unsupported(format!("an equation with {term}, whose arguments can change places")));
+            }
             Some(format!("equation {forall}{} = {}.", model.term(left, &lets), model.term_as(right, &sort, &lets)))
         }
         Law::Invertible { term, part, keys } => {
