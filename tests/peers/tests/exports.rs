@@ -167,3 +167,12 @@ fn proverif_settles_the_cases() {
 fn scyther_finds_the_attacks_of_the_cases() {
     assert_eq!(check_on_real_tool(Peer::Scyther, &cases()).1, 0);
 }
+
+#[test]
+fn what_proverif_would_read_differently_or_not_at_all_is_refused() {
+    for (name, construct) in [("key-of-another-kind", "pub(K) in role B"), ("law-after-swap", "an equation with kas")] {
+        let spec = library::load(&library::root().join(format!("specs/pitfalls/{name}.capsl"))).unwrap();
+        let error = Peer::ProVerif.export(&spec).unwrap_err().to_string();
+        assert!(error.contains(construct), "{error}");
+    }
+}
