@@ -141,3 +141,10 @@ fn values_that_double_with_each_message_are_not_written_out() {
     let theory = export(&format!("V0{variables}: Field; ASSUMPTIONS HOLDS A: B, V0;"), &messages).unwrap().text;
     assert!(theory.len() < 1 << 20);
 }
+
+#[test]
+fn the_public_half_of_a_received_key_is_refused() {
+    let file = capsl_peers::library::root().join("specs/pitfalls/key-of-another-kind.capsl");
+    let error = cil_pvs::export(&capsl_peers::library::load(&file).unwrap()).unwrap_err().to_string();
+    assert!(error.contains("pub(K) in role B"), "{error}");
+}

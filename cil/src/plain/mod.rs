@@ -59,7 +59,9 @@ impl<'a> Plain<'a> {
         let (laws, open, judged) = Default::default();
         let mut plain = Plain { spec, all, laws, target, algebra, families, open, judged };
         for role in &mut roles {
-            plain.vet_key_halves(role)?;
+            if let Some(half) = role.doubtful_key_half(spec, plain.signature()) {
+                return Err(plain.unsupported(half));
+            }
             plain.expand(role)?;
             plain.drop_relayed(role);
             let public = role.parameters.iter().filter(|parameter| parameter.origin == Origin::Public);
@@ -175,27 +177,6 @@ impl<'a> Plain<'a> {
 
     fn normalize(&self, term: &Term) -> Result<Term, ExportError> {
         self.algebra.normalize(term).map_err(|error| self.unsupported(format!("these axioms: {error}")))
-    }
-
-    /// A normal form treats a variable as a key that `pub` inverts, but a received key may be of another kind.
-    fn vet_key_halves(&self, role: &Role) -> Result<(), ExportError> {
-        let is_made = |key: &Name| {
-            role.steps.iter().any(|step| step.fresh.contains(key))
-                || role.parameters.iter().any(|parameter| parameter.variable == *key && parameter.origin == Origin::New)
-        };
-        let goals = self.spec.goals.iter().filter(|goal| goal.role == role.name);
-        let stated = goals.flat_map(|goal| match goal.assertion.core() {
-            Assertion::Statement(statement) => statement.terms(),
-            _ => Vec::new(),
-        });
-        let terms = role.steps.iter().flat_map(Step::terms).chain(stated).flat_map(Term::subterms);
-        let mut keys = terms.filter(|term| term.head == crate::prelude::PUB).map(|half| &half.args[0]);
-        match keys.find(|key| self.is_variable(key) && !is_made(&key.head)) {
-            Some(key) => {
-                Err(self.unsupported(format!("pub({key}) in role {}, which did not make {key}", role.principal)))
-            }
-            None => Ok(()),
-        }
     }
 
     /// Replaces assigned and long-term variables by their values.

@@ -41,6 +41,9 @@ impl<'a> Model<'a> {
             return unsupported(format!("roles with more than {MAX_STEPS} steps in all"));
         }
         let theory = Theory::new(spec, roles);
+        if let Some(half) = roles.roles.iter().find_map(|role| role.doubtful_key_half(spec, &theory.signature)) {
+            return unsupported(half);
+        }
         let honest_servers = theory.has(SSK);
         // The designer's names come first, so that it is the export's own that give way.
         for symbol in spec.symbols.iter().filter(|symbol| symbol.status != Status::Var && theory.has(&symbol.name)) {
