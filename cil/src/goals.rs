@@ -119,11 +119,6 @@ impl Role {
     /// Names a `pub(K)` of the role or its goals whose `K` it did not make. A normal form treats a variable as a key
     /// that `pub` inverts, but a received key may be of another kind, so an export that normalises must refuse it.
     pub fn doubtful_key_half(&self, spec: &crate::Spec, signature: &Signature) -> Option<String> {
-        let is_new = |parameter: &&crate::roles::Parameter| parameter.origin == crate::roles::Origin::New;
-        let is_made = |key: &Name| {
-            self.steps.iter().any(|step| step.fresh.contains(key))
-                || self.parameters.iter().filter(is_new).any(|parameter| parameter.variable == *key)
-        };
         let goals = spec.goals.iter().filter(|goal| goal.role == self.name);
         let stated = goals.flat_map(|goal| match goal.assertion.core() {
             Assertion::Statement(statement) => statement.terms(),
@@ -131,7 +126,7 @@ impl Role {
         });
         let terms = self.steps.iter().flat_map(|step| step.terms()).chain(stated).flat_map(crate::Term::subterms);
         let mut keys = terms.filter(|term| term.head == crate::prelude::PUB).map(|half| &half.args[0].head);
-        let key = keys.find(|key| signature.is_variable(key) && !is_made(key))?;
+        let key = keys.find(|key| signature.is_variable(key) && !self.makes(key))?;
         Some(format!("pub({key}) in role {}, which did not make {key}", self.principal))
     }
 

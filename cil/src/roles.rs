@@ -134,6 +134,12 @@ impl Roles {
 }
 
 impl Role {
+    /// Does a run make a new value for this variable, at its start or at a later step?
+    pub fn makes(&self, variable: &Name) -> bool {
+        self.parameters.iter().any(|parameter| parameter.variable == *variable && parameter.origin == Origin::New)
+            || self.steps.iter().any(|step| step.fresh.contains(variable))
+    }
+
     /// The steps from the start to this one.
     pub fn path_to(&self, step: usize) -> Vec<usize> {
         let mut path: Vec<_> = std::iter::successors(Some(step), |&step| self.steps[step].parent).collect();

@@ -110,9 +110,7 @@ impl<'a> Plain<'a> {
 
     /// Does some role make a new value for this variable?
     pub fn is_made(&self, variable: &Name) -> bool {
-        let mut parameters = self.roles().iter().flat_map(|role| &role.parameters);
-        parameters.any(|parameter| parameter.variable == *variable && parameter.origin == Origin::New)
-            || self.steps().any(|step| step.fresh.contains(variable))
+        self.roles().iter().any(|role| role.makes(variable))
     }
 
     /// The variables in a term, left to right.
