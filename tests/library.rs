@@ -1,14 +1,12 @@
 //! The search agrees with every expected verdict in `specs/`.
 
-use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
 use std::time::Duration;
 
+use capsl_peers::library::{self, Expect, Row};
 use cil::Spec;
 use cil::roles::Roles;
 use cil_search::{Options, Verdict};
-use serde::Deserialize;
 
 /// The time for each file. A file in which an attack is still missing gets [`PATIENCE`].
 const TIME: Duration = Duration::from_secs(1);
@@ -16,35 +14,6 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 /// The least percentage of a folder's verdicts that the search must settle. No verdict may be wrong.
 const SETTLED: usize = 85;
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Row {
-    goal: String,
-    role: String,
-    environment: Option<String>,
-    #[serde(default)]
-    untyped: bool,
-    expect: Expect,
-    evidence: Vec<Evidence>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Expect {
-    Attack,
-    Holds,
-    Unreachable,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Evidence {
-    Proverif,
-    Scyther,
-    ProverifExport,
-    ModelLabelled,
-}
 
 struct Found {
     goal: String,
@@ -89,10 +58,9 @@ fn verdicts(specs: &[Spec], rows: &[Row], timeout: Duration) -> Vec<Option<Expec
     rows.iter().map(take).collect()
 }
 
-fn check(folder: &str) {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../specs").join(folder);
-    let manifest = fs::read_to_string(folder.join("expected.yaml")).unwrap();
-    let manifest: BTreeMap<String, Vec<Row>> = serde_saphyr::from_str(&manifest).unwrap();
+fn check(shelf: &str) {
+    let folder = library::folder(shelf);
+    let manifest = library::manifest(&folder).unwrap();
     for entry in fs::read_dir(&folder).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         assert!(!name.ends_with(".capsl") || manifest.contains_key(&name), "expected.yaml does not list {name}");

@@ -2,10 +2,7 @@
 
 mod tool;
 
-use std::collections::BTreeMap;
-use std::fs;
-
-use capsl_peers::library::{compile, load, root, shelf, stem};
+use capsl_peers::library::{Expect, compile, folder, load, manifest, root, shelf, stem};
 use cil::export::{Export, ExportError};
 
 /// The theory of the protocol in this file of the repository.
@@ -37,31 +34,20 @@ fn theories(name: &str) -> impl Iterator<Item = (String, String)> {
     })
 }
 
-#[derive(serde::Deserialize)]
-struct Expected {
-    goal: String,
-    role: String,
-    expect: String,
-    environment: Option<String>,
-    #[serde(default)]
-    untyped: bool,
-}
-
 /// Of the secrecy goals on a shelf that hold and are exported, those with a script and those without. Fails if a goal
 /// with an attack has a script.
 fn secrecy_proofs(name: &str) -> (Vec<String>, Vec<String>) {
-    let yaml = fs::read_to_string(root().join("specs").join(name).join("expected.yaml")).unwrap();
-    let expected: BTreeMap<String, Vec<Expected>> = serde_saphyr::from_str(&yaml).unwrap();
+    let expected = manifest(&folder(name)).unwrap();
     let (mut proved, mut open) = (Vec::new(), Vec::new());
     for (file, theory) in theories(name) {
         assert_eq!(formulas(&theory, "AXIOM"), [""; 0]);
         let rows = expected[&format!("{file}.capsl")].iter();
-        for row in rows.filter(|row| row.environment.is_none() && !row.untyped && row.goal.contains("SECRET")) {
+        for row in rows.filter(|row| row.is_open_and_typed() && row.goal.contains("SECRET")) {
             let label = format!("{file}: {} for {}", row.goal, row.role);
             let (_, rest) = theory.split_once(&format!(": {}, for {}\n", row.goal, row.role)).expect(&label);
             let has_script = rest.lines().next().unwrap().contains(": THEOREM");
-            match (row.expect.as_str(), has_script) {
-                ("attack", _) => assert!(!has_script, "{label} has an attack"),
+            match (row.expect, has_script) {
+                (Expect::Attack, _) => assert!(!has_script, "{label} has an attack"),
                 (_, true) => proved.push(label),
                 (_, false) => open.push(label),
             }

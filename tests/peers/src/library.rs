@@ -1,20 +1,71 @@
-//! The protocols under `specs/`.
+//! The protocols under `specs/`, and their expected verdicts. `docs/library.md` describes both.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use capslc_compiler::sources::{Loader, SourceFile};
 use cil::Spec;
+use serde::Deserialize;
+
+/// One expected verdict.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Row {
+    /// As written, without `PROVE`.
+    pub goal: String,
+    pub role: String,
+    pub environment: Option<String>,
+    #[serde(default)]
+    pub untyped: bool,
+    pub expect: Expect,
+    pub evidence: Vec<Evidence>,
+}
+
+impl Row {
+    /// Is it about the open scenario with typed matching, which the exports model?
+    pub fn is_open_and_typed(&self) -> bool {
+        self.environment.is_none() && !self.untyped
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Expect {
+    Attack,
+    Holds,
+    Unreachable,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Evidence {
+    Proverif,
+    Scyther,
+    ProverifExport,
+    ModelLabelled,
+}
+
+/// The rows of a folder's `expected.yaml`, by file name.
+pub fn manifest(folder: &Path) -> Result<BTreeMap<String, Vec<Row>>> {
+    let file = folder.join("expected.yaml");
+    serde_saphyr::from_str(&read(&file)?).with_context(|| format!("{} is no manifest", file.display()))
+}
 
 /// The top of the repository.
 pub fn root() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
 }
 
-/// The CAPSL files of a shelf, such as `classic`, in order.
+/// The folder of a shelf, such as `classic`.
+pub fn folder(shelf: &str) -> PathBuf {
+    root().join("specs").join(shelf)
+}
+
+/// The CAPSL files of a shelf, in order.
 pub fn shelf(name: &str) -> Result<Vec<PathBuf>> {
-    let folder = root().join("specs").join(name);
+    let folder = folder(name);
     let entries = fs::read_dir(&folder).with_context(|| format!("cannot read {}", folder.display()))?;
     let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     files.retain(|file| file.extension().is_some_and(|extension| extension == "capsl"));
@@ -28,7 +79,11 @@ pub fn stem(file: &Path) -> String {
 
 /// The one protocol in a file.
 pub fn load(file: &Path) -> Result<Spec> {
-    compile(file, fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))?)
+    compile(file, read(file)?)
+}
+
+fn read(file: &Path) -> Result<String> {
+    fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))
 }
 
 /// The one protocol in a text, whose imports lie beside `file`.

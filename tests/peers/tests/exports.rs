@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use capsl_peers::library::{Expect, Row};
 use capsl_peers::measure::Runner;
 use capsl_peers::peer::Peer;
 use capsl_peers::{Answer, library};
 use cil::Spec;
-use serde::Deserialize;
 
 const SHELVES: [&str; 5] = ["classic", "features", "lecture", "modern", "pitfalls"];
 
@@ -17,33 +17,21 @@ fn cases() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")
 }
 
-#[derive(Deserialize)]
-struct Expected {
-    goal: String,
-    role: String,
-    expect: String,
-    environment: Option<String>,
-    #[serde(default)]
-    untyped: bool,
-}
-
 /// Each protocol in a folder, with the expected answer for each of its goals in the open scenario.
 fn manifest(folder: &Path) -> Vec<(String, Spec, BTreeMap<usize, Answer>)> {
-    let files: BTreeMap<String, Vec<Expected>> =
-        serde_saphyr::from_str(&fs::read_to_string(folder.join("expected.yaml")).unwrap()).unwrap();
-    let entry = |(file, mut rows): (String, Vec<Expected>)| {
+    let entry = |(file, mut rows): (String, Vec<Row>)| {
         let spec = library::load(&folder.join(&file)).unwrap();
-        rows.retain(|row| !row.untyped && row.environment.is_none());
+        rows.retain(Row::is_open_and_typed);
         let mut answer = |goal: usize| {
             let text = spec.goals[goal].source.as_ref()?.text.trim_start_matches("PROVE ");
             let row = rows.iter().position(|row| row.goal == text && row.role == library::place(&spec, goal).1)?;
-            Some((goal, if rows.remove(row).expect == "attack" { Answer::Attack } else { Answer::Holds }))
+            Some((goal, if rows.remove(row).expect == Expect::Attack { Answer::Attack } else { Answer::Holds }))
         };
         let answers = (0..spec.goals.len()).filter_map(&mut answer).collect();
         assert_eq!(Vec::from_iter(rows.iter().map(|row| &row.goal)), [""; 0], "{file} lacks these goals");
         (file, spec, answers)
     };
-    files.into_iter().map(entry).collect()
+    library::manifest(folder).unwrap().into_iter().map(entry).collect()
 }
 
 #[track_caller]
@@ -139,7 +127,7 @@ fn check_on_real_tool(peer: Peer, folder: &Path) -> (f64, usize) {
 
 fn check_library_on_real_tool(peer: Peer, least_share_of_classic: f64) {
     for shelf in SHELVES {
-        let (share, _) = check_on_real_tool(peer, &library::root().join("specs").join(shelf));
+        let (share, _) = check_on_real_tool(peer, &library::folder(shelf));
         assert!(shelf != "classic" || share >= least_share_of_classic);
     }
 }
