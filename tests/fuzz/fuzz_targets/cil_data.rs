@@ -12,3 +12,7 @@ fuzz_target!(|file: &str| -> Corpus {
     capsl_fuzz::check_reader(file);
     Corpus::Keep
 });
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    capsl_fuzz::mutate(data, size, max_size, seed)
+});

@@ -1,11 +1,14 @@
 //! What must hold for every input. Each check panics on a finding.
 
+mod mutate;
+
 use std::time::Duration;
 
 use capslc_compiler::format::format;
 use capslc_compiler::sources::{SourceFile, Sources};
 use capslc_report::{Page, Report};
 use cil::{Form, Spec};
+pub use mutate::mutate;
 
 /// Compiles a text. It gets errors that can be shown, or specs that are valid CIL.
 pub fn check_compiler(text: &str) -> Vec<Spec> {
@@ -45,7 +48,7 @@ pub fn check_connectors(spec: &Spec, untyped: bool) {
     for export in [cil_maude::export, cil_npa::export, cil_proverif::export, cil_pvs::export, cil_scyther::export] {
         assert!(export(spec).ok().is_none_or(|export| !export.text.is_empty()));
     }
-    let options = cil_search::Options { untyped, timeout: Duration::from_millis(200), jobs: 1, ..Default::default() };
+    let options = cil_search::Options { untyped, timeout: Duration::from_millis(60), jobs: 1, ..Default::default() };
     let outcome = match cil_search::verify(spec, &options) {
         Err(cil_search::Error::Roles(_)) => return,
         outcome => outcome.expect("each attack replays"),
