@@ -62,7 +62,7 @@ pub fn prelude_symbols() -> Vec<Symbol> {
         se(Atom,Field), sd(Atom,Field), ped(Pkey,Field): Atom; pk(PKUser), pub(Pkey): Pkey; sk(PKUser): Pkey Private;
         csk(Client), ssk(Server,Client): Skey Private; msk(Principal,Principal): Skey Private Comm; kap(Skey): Pval;
         xor(Atom,Atom), exp(Atom,Atom), mns(Atom,Atom): Skey; pls(Atom,Atom): Skey Comm; keypair(Pkey,Pkey): Boolean";
-    let variables = "X, Y: Field; V, W: Atom; U: PKUser; Sv: Server; Cl: Client";
+    let variables = "X, Y: Field; V, W: Atom; U: PKUser; Key: Pkey; Sv: Server; Cl: Client";
     [symbols(Status::Type, types), symbols(Status::Op, functions), symbols(Status::Var, variables)].concat()
 }
 

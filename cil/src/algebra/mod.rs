@@ -1,7 +1,7 @@
 //! Values and their laws: normal forms, types and matching.
 //!
-//! Two terms are the same value exactly when their normal forms are identical. A variable in a term is treated as a
-//! constant of its type. These laws are built in, and each has a canonical arrangement:
+//! Two ground terms are the same value exactly when their normal forms are identical. A term with variables is rewritten
+//! only in ways that hold for all their values. These laws are built in, and each has a canonical arrangement:
 //!
 //! | law | normal form |
 //! |---|---|
@@ -52,8 +52,14 @@ pub struct Diverges {
 pub struct Algebra<'a> {
     laws: Arc<Laws<'a>>,
     untyped: bool,
-    /// The type of each name that has no symbol.
-    declared: FxHashMap<Name, Name>,
+    declared: FxHashMap<Name, Declared>,
+}
+
+/// What a name means, in place of any symbol.
+#[derive(Clone, Debug)]
+struct Declared {
+    ty: Name,
+    is_variable: bool,
 }
 
 #[derive(Debug)]
@@ -88,10 +94,19 @@ impl<'a> Algebra<'a> {
         self
     }
 
-    /// Gives a type to a name that has no symbol. Applied to arguments, as a family of long-term values is, it takes
-    /// them as a set.
+    /// Makes a name stand for one value of its own, as a variable does in the role that makes its value. Applied to
+    /// arguments, as a family of long-term values is, it takes them as a set.
     pub fn declare(&mut self, name: Name, ty: Name) {
-        self.declared.insert(name, ty);
+        self.declared.insert(name, Declared { ty, is_variable: false });
+    }
+
+    /// Makes a name that has no symbol stand for any value of the type.
+    pub(crate) fn declare_variable(&mut self, name: Name, ty: Name) {
+        self.declared.insert(name, Declared { ty, is_variable: true });
+    }
+
+    fn is_variable(&self, name: &str) -> bool {
+        self.declared.get(name).map_or_else(|| self.signature().is_variable(name), |declared| declared.is_variable)
     }
 
     pub fn signature(&self) -> &Signature<'a> {

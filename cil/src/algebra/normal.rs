@@ -47,11 +47,18 @@ impl<'a> Algebra<'a> {
             .then(|| Term::apply(KAS, [Term::apply(KAP, [outer.clone()]), inner.clone()]))
     }
 
-    /// Does the law of `pub` apply to this key? It does not to a function that already has a partner, or anyone could
-    /// decrypt with the `pub` of a public key.
+    /// Does the law of `pub` apply to this key, or to some of its instances? It does not to a function that already has
+    /// a partner, or anyone could decrypt with the `pub` of a public key.
     pub fn has_public_half(&self, key: &Term) -> bool {
         let is_paired = self.laws.keypairs.iter().any(|[side, _]| side.head == key.head);
         !is_paired && ![PK, SK, PUB].contains(&key.head.as_str()) && self.admits(key, PKEY)
+    }
+
+    /// Does every instance of this normal form have its head?
+    fn keeps_head(&self, term: &Term) -> bool {
+        let head = term.head.as_str();
+        let may_change = self.is_variable(head) || [PED, XOR].contains(&head) || self.laws.rewrites.contains_key(head);
+        !(may_change && term.subterms().any(|part| self.is_variable(&part.head)))
     }
 }
 
@@ -103,8 +110,13 @@ impl Evaluator<'_, '_> {
     /// Are the keys a pair by the law of `pub` or by a `keypair` axiom?
     fn is_keypair(&mut self, one: &Term, other: &Term) -> Result<bool, Diverges> {
         let algebra = self.algebra;
-        let halves = |public: &Term, key| public.head == PUB && public.args.first() == Some(key);
-        if halves(one, other) && algebra.has_public_half(other) || halves(other, one) && algebra.has_public_half(one) {
+        let halves = |public: &Term, key| {
+            public.head == PUB
+                && public.args.first() == Some(key)
+                && algebra.has_public_half(key)
+                && algebra.keeps_head(key)
+        };
+        if halves(one, other) || halves(other, one) {
             return Ok(true);
         }
         for &[first, second] in &algebra.laws.keypairs {

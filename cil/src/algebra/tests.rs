@@ -6,7 +6,7 @@ use crate::{Statement, Status};
 
 fn with_algebra<T>(axioms: Vec<Axiom>, test: impl FnOnce(Algebra) -> T) -> T {
     let constants = "a, b: PKUser; m, n: Nonce; j, k, l: Skey; e: Pkey; f(Field), g(Field,Field): Atom;
-        enc(PKUser), dec(PKUser): Pkey; union(Atom,Atom): Atom Assoc Comm";
+        enc(PKUser), dec(PKUser), derived(Field): Pkey; union(Atom,Atom): Atom Assoc Comm";
     let symbols = [fixtures::prelude_symbols(), fixtures::symbols(Status::Op, constants)].concat();
     let axioms = [fixtures::prelude_axioms(), axioms].concat();
     test(Algebra::new(&symbols, &axioms))
@@ -40,6 +40,19 @@ fn built_in_laws_have_normal_forms() {
     for stuck in ["ped(pub(sk(a)),ped(sk(a),m))", "ped(sk(a),ped(pk(b),m))", "keypair(e,e)"] {
         check("", false, stuck, stuck);
     }
+}
+
+#[test]
+fn the_law_of_pub_waits_for_a_key_that_cannot_be_of_another_kind() {
+    with_algebra(fixtures::axioms("derived(U) = pk(U)"), |mut algebra| {
+        let cancels = |algebra: &Algebra, key: &str| {
+            algebra.normalize(&term(&format!("ped(pub({key}),ped({key},m))"))) == Ok(term("m"))
+        };
+        assert!(cancels(&algebra, "enc(U)") && cancels(&algebra, "derived(m)"));
+        assert!(!cancels(&algebra, "Key") && !cancels(&algebra, "derived(X)"));
+        algebra.declare("Key".into(), "Pkey".into());
+        assert!(cancels(&algebra, "Key"));
+    });
 }
 
 #[test]

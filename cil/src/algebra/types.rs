@@ -16,7 +16,7 @@ impl Algebra<'_> {
         } else if let Some(symbol) = self.signature().get(head) {
             &symbol.ty
         } else {
-            self.declared.get(head).map_or(OBJECT, |ty| ty)
+            self.declared.get(head).map_or(OBJECT, |declared| &declared.ty)
         }
     }
 

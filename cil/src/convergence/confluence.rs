@@ -78,14 +78,19 @@ impl Overlap<'_, '_> {
 
         let term = unifier.apply(&outer.left);
         let mut algebra = system.algebra.clone();
-        for name in term.subterms().filter_map(Term::as_name) {
-            system.variable_type(name).into_iter().for_each(|ty| algebra.declare(name.clone(), ty.into()));
-        }
-        unifier.new.iter().for_each(|(name, ty)| algebra.declare(name.clone(), ty.clone()));
+        let variable = |part: &Term| {
+            let new = unifier.new.iter().find(|(name, _)| *name == part.head).map(|(_, ty)| ty.clone());
+            Some((part.head.clone(), new.or_else(|| system.variable_type(&part.head).map(Name::from))?))
+        };
+        term.subterms().filter_map(variable).for_each(|(name, ty)| algebra.declare_variable(name, ty));
+        // The law of `pub` overlaps only for the keys that it applies to, so those are taken as they stand.
         let keys = [(outer, Rule::key()), (inner, system.copy(&Rule::key()))];
-        if keys.iter().any(|(rule, key)| rule.kind == Kind::PublicHalf && !algebra.has_public_half(&unifier.apply(key)))
-        {
-            return Ok(true);
+        for (_, key) in keys.iter().filter(|(rule, _)| rule.kind == Kind::PublicHalf) {
+            let key = unifier.apply(key);
+            if !algebra.has_public_half(&key) {
+                return Ok(true);
+            }
+            key.subterms().filter_map(variable).for_each(|(name, ty)| algebra.declare(name, ty));
         }
 
         let is_small = |value: &Term| value.subterms().nth(MAX_TERM_SIZE).is_none();

@@ -101,6 +101,7 @@ fn overlaps_are_found_modulo_the_built_in_laws() {
         "kap(K) = dhpub(Root); f(a) = b; kas(dhpub(U),K) = K",
         "pk(U) = pub(sk(U))",
         "pub(D) = enc(Root)",
+        "p(D,X) = ped(pub(D),ped(D,X)); p(D,X) = X",
         "enc(U) ~ dec(U); enc(U) = pk(U)",
     ] {
         let fault = check(&spec(laws)).map(drop).map_err(|problem| problem.fault);
