@@ -35,6 +35,13 @@ pub struct Spec {
     pub arrows: Vec<Arrow>,
 }
 
+impl Spec {
+    /// Is this variable of the role (`roleA`) one of [`Spec::any_atom`]?
+    pub fn takes_any_atom(&self, role: &str, variable: &str) -> bool {
+        self.any_atom.iter().any(|entry| entry.role == role && entry.variable == variable)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Symbol {
@@ -134,6 +141,17 @@ pub enum Law {
     Other(Statement),
 }
 
+impl Law {
+    /// The terms that the law speaks of, left to right.
+    pub fn terms(&self) -> Vec<&Term> {
+        match self {
+            Law::Equation { left: one, right: other } | Law::Keypair(one, other) => vec![one, other],
+            Law::Invertible { term, part, keys } => [term, part].into_iter().chain(keys).collect(),
+            Law::Other(statement) => statement.terms(),
+        }
+    }
+}
+
 /// One step of a role. In order, it binds the variables of `from`, matches `receive`, makes the `fresh` values,
 /// passes the `tests`, and then produces `to` and `sends`. A rule without `from` starts a run, and does nothing else.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -153,6 +171,13 @@ pub struct Rule {
     pub to: State,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sends: Vec<Message>,
+}
+
+impl Rule {
+    /// What it receives, and then what it sends.
+    pub fn messages(&self) -> impl Iterator<Item = &Message> {
+        self.receive.iter().chain(&self.sends)
+    }
 }
 
 /// The values of a run, by slot. A slot that is `UNK`, or past the end, is not held.

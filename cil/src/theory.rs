@@ -40,17 +40,6 @@ pub struct Deduction {
     pub result: Term,
 }
 
-impl Law {
-    /// The terms that the law speaks of, left to right.
-    pub fn terms(&self) -> Vec<&Term> {
-        match self {
-            Law::Equation { left: one, right: other } | Law::Keypair(one, other) => vec![one, other],
-            Law::Invertible { term, part, keys } => [term, part].into_iter().chain(keys).collect(),
-            Law::Other(statement) => statement.terms(),
-        }
-    }
-}
-
 impl<'a> Theory<'a> {
     pub fn new(spec: &'a Spec, roles: &Roles) -> Theory<'a> {
         let steps = roles.roles.iter().flat_map(|role| &role.steps);

@@ -43,9 +43,13 @@ impl Attacker<'_> {
     }
 
     /// Whether the attacker may apply the function to these values, and if it is not public, as which principal.
+    ///
+    /// A run may come to apply a function to values of other types, so the attacker may as well. No law takes such a
+    /// result apart, except that a sum cancels whatever its operands are. So those must be atoms.
     fn permission<'t>(&self, function: &Symbol, args: &'t [Term]) -> Option<Option<&'t Term>> {
         let algebra = &self.setting.algebra;
-        if self.setting.openings.idle.contains(&function.name.as_str()) || !algebra.accepts(function, args) {
+        let is_idle = self.setting.openings.idle.contains(&function.name.as_str());
+        if is_idle || args.len() != function.args.len() || function.name == XOR && !algebra.accepts(function, args) {
             return None;
         }
         match algebra.signature().owners(function) {

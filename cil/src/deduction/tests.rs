@@ -69,8 +69,9 @@ fn private_functions_need_an_exposed_owner() {
 }
 
 #[test]
-fn typed_terms_only() {
-    check("", "m", "se(m,a), mac(0,m)", "mac(m,m), pk(m), se(cat(m,m),a)");
+fn a_function_takes_any_values_but_a_sum_only_atoms() {
+    check("", "m", "se(m,a), mac(m,m), pk(m), se(cat(m,m),a)", "sk(m), xor(cat(m,m),a)");
+    check("", "m, ped(pk(m),n), se(cat(m,m),k)", "", "n, k");
 }
 
 #[test]

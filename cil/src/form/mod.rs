@@ -1,6 +1,7 @@
 //! The three forms of a CIL file: text, JSON and YAML. Each holds a sequence of specs and the format version, and
 //! reading what was written gives the same specs.
 
+mod attribution;
 mod data;
 mod text;
 
@@ -93,11 +94,12 @@ impl Form {
 pub fn read(file: &str) -> Result<Vec<Spec>, ReadError> {
     check_size(file.len())?;
     let file = without_byte_order_mark(file);
-    let specs = match Form::of(file)? {
+    let mut specs = match Form::of(file)? {
         Form::Text => text::read(file)?,
         Form::Json => data::read::<data::Json>(file)?,
         Form::Yaml => data::read::<data::Yaml>(file)?,
     };
+    specs.iter_mut().for_each(attribution::attribute);
     if specs.is_empty() { Err(ReadError::whole_file("the file holds no spec")) } else { Ok(specs) }
 }
 

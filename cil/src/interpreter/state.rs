@@ -184,7 +184,7 @@ impl<'a> State<'a> {
         if *variable == role.principal {
             return algebra.fits(value, &symbol.ty);
         }
-        let any_atom = || self.scene.spec.any_atom.iter().any(|any| any.role == role.name && any.variable == *variable);
+        let any_atom = || self.scene.spec.takes_any_atom(&role.name, variable);
         algebra.admits(value, &symbol.ty) || any_atom() && algebra.fits(value, ATOM)
     }
 

@@ -1,13 +1,11 @@
 //! What makes a spec well formed. Connectors rely on all of it, and the readers return no spec that lacks any.
-//!
-//! Terms are checked for their symbols and arities, but not for the types of their arguments: types are judged on
-//! values, when a run has them.
 
 mod environments;
 mod goals;
 mod rules;
 mod scope;
 mod symbols;
+mod types;
 
 use std::fmt;
 
@@ -91,6 +89,7 @@ macro_rules! require {
 }
 use require;
 
+/// Checks a spec that was built in code. [`read`](crate::read) does so for those of a file.
 pub fn validate(spec: &Spec) -> Result<(), Invalid> {
     let whole = |problem| Invalid { entry: None, problem };
     scope::identifier(&spec.name).map_err(whole)?;
@@ -108,5 +107,6 @@ pub fn validate(spec: &Spec) -> Result<(), Invalid> {
     })?;
     rules::check_unfolded(spec, &roles, &scope)?;
     goals::check(spec, &roles, &scope)?;
-    environments::check(&spec.environments, &roles, &scope)
+    environments::check(&spec.environments, &roles, &scope)?;
+    types::check(spec, &roles, &scope.signature)
 }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::scope::{Scope, identifier, within_limits};
 use super::{Checked, Invalid, Part, require};
 use crate::roles::{Role, Roles};
-use crate::{Message, Name, Rule, Spec, Statement, Term};
+use crate::{Name, Rule, Spec, Statement, Term};
 
 type Bound<'a> = FxHashSet<&'a Name>;
 
@@ -51,18 +51,14 @@ pub fn check(spec: &Spec, scope: &Scope) -> Result<(), Invalid> {
     })
 }
 
-fn messages(rule: &Rule) -> impl Iterator<Item = &Message> {
-    rule.receive.iter().chain(&rule.sends)
-}
-
 fn addresses(rule: &Rule) -> impl Iterator<Item = &Term> {
-    messages(rule).flat_map(|message| [&message.sender, &message.receiver])
+    rule.messages().flat_map(|message| [&message.sender, &message.receiver])
 }
 
 fn well_named(rule: &Rule, spec: &Spec, scope: &Scope) -> Checked {
     let slots = rule.from.iter().chain([&rule.to]).flat_map(|state| &state.terms);
     slots.chain(addresses(rule)).filter(|term| !term.is_unknown()).try_for_each(|term| scope.term(term))?;
-    for message in messages(rule) {
+    for message in rule.messages() {
         message.fields.iter().try_for_each(|field| scope.term(field))?;
         require!(message.arrow.is_none_or(|arrow| arrow < spec.arrows.len()), "a message's arrow does not exist");
     }
@@ -75,7 +71,7 @@ fn well_bound(rule: &Rule, scope: &Scope) -> Checked {
     match &rule.from {
         Some(from) => bound.extend(from.terms.iter().filter_map(Term::as_name)),
         None => {
-            let only_starts = messages(rule).next().is_none() && rule.tests.is_empty() && rule.fresh.is_empty();
+            let only_starts = rule.messages().next().is_none() && rule.tests.is_empty() && rule.fresh.is_empty();
             require!(only_starts, "a rule that consumes no state starts a run, and may do nothing else");
             let own = rule.to.terms.first().and_then(Term::as_name);
             require!(own.is_some_and(|own| scope.variable(own).is_ok()), "a run must start with its own principal");

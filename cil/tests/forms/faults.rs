@@ -104,6 +104,36 @@ fn validation() {
 }
 
 #[test]
+fn types() {
+    let cases = [
+        ("ped(pk(B),cat(A,Na))", "ped(pk(Na),cat(A,Na))"),
+        ("ped(pk(B),cat(A,Na))", "ped(cat(A,B),Na)"),
+        ("ped(pk(B),cat(A,Na))", "ped(pk(B),cat(A,pk(7)))"),
+        ("ped(pk(B),cat(A,Na))", "NSPK"),
+        ("msg(A,B,", "msg(A,Na,"),
+        ("state(roleB,0,terms(B)),msg", "state(roleB,0,terms(B)),test(B),msg"),
+        ("state(roleB,0,terms(B)),msg", "state(roleB,0,terms(B)),test(not(eqn(B,NSPK))),msg"),
+        ("state(roleB,0,terms(B)),msg", "state(roleB,0,terms(B)),test(lt(B,NSPK)),msg"),
+        (
+            "ids(Na),facts(state(roleA,1,terms(A,B,Na)),msg(A,B,terms(ped(pk(B),cat(A,Na))))",
+            "ids(),facts(state(roleA,1,terms(A,B,pk(A)))",
+        ),
+        ("eqn(ped(sk(U),ped(pk(U),X)),X)", "eqn(pk(U),U)"),
+        ("eqn(ped(sk(U),ped(pk(U),X)),X)", "keypair(pk(U),U)"),
+        ("terms(sk(U))", "terms(NSPK)"),
+        ("secret(Nb,ids())", "eqn(pk(Nb),Na)"),
+        ("eqns(eqn(B,Bob))", "eqns(eqn(B,Bob),eqn(Na,Bob))"),
+        ("ped(sk(Alice),Bob)", "ped(Alice,Bob)"),
+    ];
+    insta::assert_snapshot!(errors(SEVEN_PARTS, &cases));
+}
+
+#[test]
+fn a_term_of_a_wider_type_may_have_a_value_that_fits() {
+    assert!(read(&SEVEN_PARTS.replacen("ped(pk(B),Nb)", "ped(ped(sk(A),Na),Nb)", 1)).is_ok());
+}
+
+#[test]
 fn json() {
     let cases = [
         ("\"slots\"", "\"slot\""),

@@ -30,6 +30,14 @@ fn what_seven_parts_leave_unsaid_is_inferred() {
 }
 
 #[test]
+fn an_axiom_that_is_not_the_preludes_gets_a_source() {
+    let file = SEVEN_PARTS.replace("terms(pk(U))", "terms()");
+    let axioms = cil::read(&file).unwrap().remove(0).axioms;
+    let texts: Vec<_> = axioms.iter().map(|axiom| Some(axiom.source.as_ref()?.text.as_str())).collect();
+    assert_eq!(texts, [None, None, None, Some("invertible(ped(sk(U),X),X,terms())")]);
+}
+
+#[test]
 fn text_keeps_the_layout_of_the_seven_parts() {
     let written = nspk().to_string();
     for (from, to) in [("  slots(", "  assums("), ("  rules(", "  goals("), ("  envs(", "\n  )\n)")] {

@@ -46,13 +46,19 @@ fn term(variables: &'static [&str]) -> BoxedStrategy<Term> {
     leaf.prop_map(Term::name).prop_recursive(3, 8, 2, applied).boxed()
 }
 
+/// A term that fits any type.
+fn untyped(variables: &'static [&str]) -> impl Strategy<Value = Term> {
+    let applied = (name(&FUNCTIONS), vec(term(variables), 2)).prop_map(|(head, args)| Term::apply(head, args));
+    prop_oneof![name(&CONSTANTS).prop_map(Term::name), applied]
+}
+
 fn statement() -> BoxedStrategy<Statement> {
     let sides = || (term(&["A", "Na"]), term(&["B"]));
     let leaf = prop_oneof![
         sides().prop_map(|(a, b)| Statement::Equal(a, b)),
         sides().prop_map(|(a, b)| Statement::Less(a, b)),
         sides().prop_map(|(a, b)| Statement::LessOrEqual(a, b)),
-        term(&["Nb"]).prop_map(Statement::Boolean),
+        untyped(&["Nb"]).prop_map(Statement::Boolean),
     ];
     let compound = |inner: BoxedStrategy<Statement>| {
         let boxed = || inner.clone().prop_map(Box::new);
@@ -72,16 +78,16 @@ fn statement() -> BoxedStrategy<Statement> {
 fn axiom() -> impl Strategy<Value = Axiom> {
     let left = || term(&["U"]).prop_map(|arg| Term::apply("cat", [Term::name("X"), arg]));
     let law = prop_oneof![
-        (left(), term(&["X"])).prop_map(|(left, right)| Law::Equation { left, right }),
+        (left(), untyped(&["X"])).prop_map(|(left, right)| Law::Equation { left, right }),
         (left(), term(&["X"]), vec(term(&["U"]), 0..3)).prop_map(|(term, part, keys)| Law::Invertible {
             term,
             part,
             keys
         }),
-        (term(&["U"]), term(&["U"])).prop_map(|(one, other)| Law::Keypair(one, other)),
+        (untyped(&["U"]), untyped(&["U"])).prop_map(|(one, other)| Law::Keypair(one, other)),
         statement().prop_map(Law::Other),
     ];
-    (law, option::of(source())).prop_map(|(law, source)| Axiom { law, source })
+    (law, source()).prop_map(|(law, source)| Axiom { law, source: Some(source) })
 }
 
 /// A claim of role B.
@@ -165,7 +171,7 @@ prop_compose! {
             name: name.into(),
             status: Status::Op,
             args: vec!["Field".into(); arity],
-            ty: "Atom".into(),
+            ty: "Object".into(),
             props: Vec::new(),
             written: written.clone(),
         };
@@ -209,12 +215,12 @@ proptest! {
 #[test]
 fn the_deepest_terms_read_back_and_no_deeper() {
     let nested = |depth| (1..depth).fold(Term::name("Bob"), |term, _| Term::apply("cat", [Term::name("Bob"), term]));
-    let negated = |depth| (1..depth).fold(Statement::Boolean(Term::name("Bob")), |s, _| Statement::Not(Box::new(s)));
+    let negated = |depth| (2..depth).fold(Statement::Equal(nested(1), nested(1)), |s, _| Statement::Not(Box::new(s)));
     type Place<'a> = &'a dyn Fn(&mut Spec, usize);
     let places: [Place; 3] = [
         &|spec, depth| spec.rules[2].sends[0].fields.push(nested(depth)),
         &|spec, depth| spec.rules[2].tests.push(negated(depth)),
-        &|spec, depth| spec.environments[0].agents[0].bindings.push(("Na".into(), nested(depth))),
+        &|spec, depth| spec.environments[0].agents[0].bindings.push(("X".into(), nested(depth))),
     ];
     for place in places {
         let [deepest, deeper] = [MAX_DEPTH, MAX_DEPTH + 1].map(|depth| {

@@ -43,7 +43,7 @@ pub fn write(spec: &Spec, notes: &mut write::Part) -> fmt::Result {
         notes.entry(format_args!("arrow({},{sender},{receiver},{conditions},{source})", quoted(label)))?;
     }
     for (rule, number) in spec.rules.iter().zip(1..) {
-        for (message, place) in rule.receive.iter().chain(&rule.sends).zip(1..) {
+        for (message, place) in rule.messages().zip(1..) {
             if let Some(arrow) = message.arrow {
                 notes.entry(format_args!("carries({number},{place},{})", arrow + 1))?;
             }
