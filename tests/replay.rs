@@ -14,7 +14,7 @@ use capslc_compiler::sources::{NoFiles, SourceFile};
 use capslc_compiler::{Options, compile};
 use cil::algebra::Bindings;
 use cil::interpreter::{Fault, Interpreter};
-use cil::roles::{Origin, Roles};
+use cil::roles::Roles;
 use cil::trace::{Attack, Event, Run, Trace, Value, ValueKind, Violation};
 use cil::{Name, Signature, Spec, Term};
 
@@ -57,9 +57,7 @@ impl Script<'_> {
             values.iter().flat_map(|value| value.split_once('=')).map(|(name, value)| (name.into(), term(value))),
         );
         if step.is_none() {
-            let is_partner =
-                |name: &Name| role.parameters.iter().any(|p| p.variable == *name && p.origin == Origin::Partner);
-            let partners = bindings.iter().filter(|(name, _)| is_partner(name)).cloned().collect();
+            let partners = bindings.iter().filter(|(name, _)| role.has_partner(name)).cloned().collect();
             let agent = self.spec.environments.first().map(|environment| environment.agents[run].name.clone());
             let new = Run { role: role.name.clone(), agent, partners };
             self.trace.runs.resize(self.trace.runs.len().max(run + 1), new.clone());
@@ -263,4 +261,11 @@ fn a_hundred_runs_relay_a_hundred_fields() {
     let relay = |run| format!("{run} B: B=bob A={}{values}\n{run} B:\n", if run < 100 { "alice" } else { "eve" });
     let script = "0 A: A=alice B=bob\n".to_owned() + &String::from_iter((1..=100).map(relay));
     check!(capsl, script, attack Violation::Disclosed { .. });
+}
+
+#[test]
+fn the_attacker_repeats_what_a_run_computes_from_values_of_other_types() {
+    let messages = "A -> B: A, X; K = xor(xor(X, A), X); B -> A: ({M}mac(K, X))%M;";
+    let capsl = protocol("K: Skey; X: Nonce;", "", messages, "BELIEVES B: SECRET M");
+    check!(capsl, "0 B: B=bob A=alice X=n\n0 B:", attack Violation::Disclosed { .. });
 }

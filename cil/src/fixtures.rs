@@ -2,23 +2,13 @@
 
 use crate::{Axiom, Law, Property, Status, Symbol, Term};
 
-/// Reads `f(a,g(b))`.
 pub fn term(text: &str) -> Term {
-    let text = text.trim();
-    match text.split_once('(') {
-        Some((head, rest)) => Term::apply(head, terms(&rest[..rest.len() - 1])),
-        None => Term::name(text),
-    }
+    text.parse().unwrap()
 }
 
 /// Reads terms with commas between them.
 pub fn terms(text: &str) -> Vec<Term> {
-    let mut depth = 0;
-    let at_top = |c| {
-        depth += i32::from(c == '(') - i32::from(c == ')');
-        c == ',' && depth == 0
-    };
-    text.split(at_top).filter(|part| !part.trim().is_empty()).map(term).collect()
+    if text.trim().is_empty() { Vec::new() } else { term(&format!("terms({text})")).args.to_vec() }
 }
 
 /// Reads declarations such as `f(Atom), g(Atom): Skey Private`, with semicolons between them.

@@ -24,6 +24,11 @@ pub struct Comparison<'a> {
 }
 
 impl Located {
+    /// Is this goal judged when the trace ends, and not when a run arrives at one of its nodes?
+    pub fn is_judged_at_end(&self) -> bool {
+        matches!(self.assertion.core(), Assertion::Secret { .. } | Assertion::Agree { .. })
+    }
+
     /// The steps of its role that arrive at one of its states.
     pub fn arrivals(&self, role: &Role) -> Vec<usize> {
         (0..role.steps.len()).filter(|&step| self.labels.contains(&role.steps[step].label)).collect()
@@ -128,24 +133,5 @@ impl Role {
         let mut keys = terms.filter(|term| term.head == crate::prelude::PUB).map(|half| &half.args[0].head);
         let key = keys.find(|key| signature.is_variable(key) && !self.makes(key))?;
         Some(format!("pub({key}) in role {}, which did not make {key}", self.principal))
-    }
-
-    /// The steps at or after one that satisfies the condition.
-    pub fn at_or_after(&self, condition: impl Fn(&crate::roles::Step) -> bool) -> Vec<usize> {
-        let mut reached: Vec<bool> = Vec::with_capacity(self.steps.len());
-        for step in &self.steps {
-            reached.push(step.parent.is_some_and(|parent| reached[parent]) || condition(step));
-        }
-        (0..reached.len()).filter(|&step| reached[step]).collect()
-    }
-
-    /// The steps after which a run has sent or received, and holds all these variables.
-    pub fn witnesses(&self, variables: &[&Name]) -> Vec<usize> {
-        let mut steps = self.at_or_after(|step| step.communicates());
-        steps.retain(|&step| {
-            let held = self.held(step);
-            variables.iter().all(|variable| held.contains(variable))
-        });
-        steps
     }
 }

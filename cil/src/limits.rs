@@ -7,5 +7,8 @@ pub const MAX_DEPTH: usize = 256;
 /// The most names in one term, once the variables that a role assigns are replaced by their values.
 pub const MAX_TERM_SIZE: usize = 100_000;
 
+/// The most steps in one role, once shared continuations are unfolded.
+pub const MAX_STEPS: usize = 100_000;
+
 /// The most bytes in one CIL file.
 pub const MAX_BYTES: usize = 128 << 20;

@@ -28,8 +28,8 @@ pub struct Theory<'a> {
     symbols: &'a [Symbol],
     /// The functions, constants, numerals and variables that the protocol, its environments and its own axioms name.
     written: FxHashSet<Name>,
-    /// Those, and the functions that go with them.
-    in_play: FxHashSet<Name>,
+    /// The functions that go with those, and the principal constants.
+    implied: FxHashSet<Name>,
 }
 
 /// An axiom as a step of the attacker: from the `premises`, and the secrets of `owner`, it obtains `result`.
@@ -61,8 +61,8 @@ impl<'a> Theory<'a> {
         let mut theory = Theory {
             signature: Signature::new(&spec.symbols),
             symbols: &spec.symbols,
-            in_play: written.clone(),
             written,
+            implied: FxHashSet::default(),
         };
         theory.bring_in(CAT);
         for (function, companion) in COMPANIONS {
@@ -80,11 +80,11 @@ impl<'a> Theory<'a> {
 
     /// Puts one more function in play.
     pub fn bring_in(&mut self, function: &str) {
-        self.in_play.insert(function.into());
+        self.implied.insert(function.into());
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.in_play.contains(name)
+        self.written.contains(name) || self.implied.contains(name)
     }
 
     /// Does the protocol itself use the name?

@@ -19,7 +19,7 @@ pub const MAX_ERRORS: usize = 50;
 pub const MAX_PATHS: usize = 4096;
 
 /// The most steps in one protocol, once each `INCLUDE` is replaced by the steps that it names.
-pub const MAX_STEPS: usize = cil::roles::MAX_STEPS;
+pub const MAX_STEPS: usize = cil::limits::MAX_STEPS;
 
 /// The most names in all the messages and actions of one protocol, with definitions written out.
 pub const MAX_NAMES: usize = 4_000_000;

@@ -82,7 +82,11 @@ struct Rewrite<'a> {
 
 impl<'a> Algebra<'a> {
     pub fn new(symbols: &'a [Symbol], axioms: impl IntoIterator<Item = &'a Axiom>) -> Self {
-        let signature = Signature::new(symbols);
+        Algebra::with_signature(Signature::new(symbols), axioms)
+    }
+
+    /// As [`Algebra::new`], for one who has indexed the symbols already.
+    pub fn with_signature(signature: Signature<'a>, axioms: impl IntoIterator<Item = &'a Axiom>) -> Self {
         let mut laws = Laws { signature, rewrites: FxHashMap::default(), keypairs: Vec::new(), undecided: Vec::new() };
         axioms.into_iter().for_each(|axiom| laws.add(axiom));
         Algebra { laws: Arc::new(laws), untyped: false, declared: FxHashMap::default() }

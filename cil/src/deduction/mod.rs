@@ -57,6 +57,8 @@ pub struct Attacker<'a> {
     known: FxHashMap<Term, Recipe>,
     /// The known applications by their head, oldest first.
     by_head: FxHashMap<Name, Vec<Term>>,
+    /// Those of them that have not been matched against the openings yet.
+    unmatched: VecDeque<Term>,
     sums: Sums,
     /// `None` once nothing more can come of it.
     attempts: Vec<Option<Attempt>>,
@@ -88,6 +90,7 @@ impl<'a> Attacker<'a> {
             exposed,
             known: FxHashMap::default(),
             by_head: FxHashMap::default(),
+            unmatched: VecDeque::new(),
             sums: Sums::default(),
             attempts: Vec::new(),
             ready: VecDeque::new(),
@@ -144,18 +147,21 @@ impl<'a> Attacker<'a> {
         self.ready.extend(self.waiting.remove(&value).into_iter().flatten());
         self.known.insert(value.clone(), recipe);
         if !value.args.is_empty() {
-            for attempt in self.setting.openings.triggered_by(&self.setting.algebra, &value) {
-                self.plan(attempt);
-            }
+            self.unmatched.push_back(value.clone());
             self.by_head.entry(value.head.clone()).or_default().push(value);
         }
+    }
+
+    /// Has it got anything since the last analysis?
+    pub fn has_news(&self) -> bool {
+        self.grown
     }
 
     /// Takes apart all that is known. Returns the names and parts that could not be built before the last call.
     pub fn analyze(&mut self) -> Vec<Term> {
         let mut novelties = NOVELTIES;
         loop {
-            while let Some(attempt) = self.ready.pop_front() {
+            while let Some(attempt) = self.next_attempt() {
                 self.attempt(attempt, &mut novelties);
             }
             if !std::mem::take(&mut self.grown) {
@@ -170,6 +176,14 @@ impl<'a> Attacker<'a> {
 
     fn known_with_head(&self, head: &str) -> &[Term] {
         self.by_head.get(head).map_or(&[], Vec::as_slice)
+    }
+
+    fn next_attempt(&mut self) -> Option<usize> {
+        while let Some(value) = self.unmatched.pop_front() {
+            let attempts = self.setting.openings.triggered_by(&self.setting.algebra, &value);
+            attempts.into_iter().for_each(|attempt| self.plan(attempt));
+        }
+        self.ready.pop_front()
     }
 
     fn plan(&mut self, attempt: Attempt) {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Attacker, Attempt, Wants};
 use crate::algebra::{Algebra, Bindings};
-use crate::prelude::{BITWISE, CAT, PED, PRINCIPAL, PUB, TRUE, ZERO};
+use crate::prelude::{BITWISE, CAT, FALSE, PED, PRINCIPAL, PUB, TRUE, ZERO};
 use crate::trace::{How, Recipe};
 use crate::{Axiom, Law, Name, Property, Term};
 
@@ -44,9 +44,13 @@ impl Opening {
         self.function.is_none() && equation.function.is_some() && is_alike()
     }
 
+    /// `None` if the axiom gives nothing but what is put in, or what is public.
     fn of(algebra: &Algebra, axiom: &Axiom) -> Option<Opening> {
         let normal = |term| algebra.normalize(term).ok();
         let (function, inputs, output, container) = match &axiom.law {
+            Law::Equation { left, right } if left.args.contains(right) || [TRUE, FALSE].contains(&&*right.head) => {
+                return None;
+            }
             Law::Equation { left, right } => {
                 let is_cipher = axiom.source.is_none() && !BITWISE.contains(&left.head.as_str());
                 let container = left.args.iter().position(|arg| is_cipher && arg.args.contains(right));
@@ -83,10 +87,12 @@ impl Openings {
         let mut openings = Openings { idle, ..Openings::default() };
         let mut all = Vec::new();
         for axiom in axioms {
-            if let Law::Keypair(one, other) = &axiom.law {
-                openings.keypairs.extend([[one.clone(), other.clone()], [other.clone(), one.clone()]]);
-            } else {
-                all.extend(Opening::of(algebra, axiom).map(Arc::new));
+            match &axiom.law {
+                Law::Keypair(one, other) => {
+                    openings.keypairs.extend([[one.clone(), other.clone()], [other.clone(), one.clone()]]);
+                }
+                Law::Equation { left, .. } if openings.idle.contains(&left.head.as_str()) => {}
+                _ => all.extend(Opening::of(algebra, axiom).map(Arc::new)),
             }
         }
         for opening in all.iter().filter(|opening| !all.iter().any(|other| other.replaces(opening))) {

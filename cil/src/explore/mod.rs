@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use self::pool::Pool;
 use crate::algebra::{Bindings, bound};
 use crate::interpreter::{Fault, Interpreter, ReplayError, Scene, State, check_order};
-use crate::roles::{Origin, Roles};
+use crate::roles::Roles;
 use crate::trace::{Attack, Event, Run, Trace, Value, ValueKind};
 use crate::{Located, Loss, Name, Spec, Term};
 
@@ -81,11 +81,11 @@ fn cast(spec: &Spec, roles: &Roles, pool: &Pool, mut trace: Trace) -> Result<Tra
         for variable in
             role.slots.iter().chain(role.steps.iter().flat_map(|step| step.learned.iter().chain(&step.fresh)))
         {
-            let origin = role.parameters.iter().find(|held| held.variable == *variable).map(|held| &held.origin);
             let ty = pool.type_of(variable);
-            let made = origin == Some(&Origin::New) || role.steps.iter().any(|step| step.fresh.contains(variable));
             let fresh = ValueKind::Fresh { run, variable: variable.clone() };
-            for (mark, kind, wanted) in [('#', fresh, made), ('?', ValueKind::Attacker, !pool.is_principal(variable))] {
+            for (mark, kind, wanted) in
+                [('#', fresh, role.makes(variable)), ('?', ValueKind::Attacker, !pool.is_principal(variable))]
+            {
                 let value = Value { name: format!("{variable}{mark}{run}").into(), ty: ty.into(), kind };
                 if wanted && !trace.values.contains(&value) {
                     trace.values.push(value);
@@ -130,7 +130,7 @@ impl<'a> Node<'a> {
     }
 
     fn apply(&mut self, event: Event) -> Result<(), Fault> {
-        let effect = self.state.apply(&event)?;
+        let effect = self.state.observe(&event)?;
         self.sent.extend(effect.sent.into_iter().flat_map(|message| message.fields));
         self.events.push(event);
         Ok(())
@@ -216,12 +216,12 @@ impl<'a> Explorer<'a> {
         for (index, run) in node.state.runs.iter().enumerate() {
             for step in run.next_steps().iter().map(|&step| &run.role.steps[step]) {
                 for (bindings, inventions) in self.choices(node, &offer, index, step) {
-                    let partners = run.role.parameters.iter().filter(|held| held.origin == Origin::Partner);
-                    let partners =
-                        partners.filter_map(|p| Some((p.variable.clone(), bound(&bindings, &p.variable)?.clone())));
+                    let partners = run.role.partners();
+                    let partners: Bindings =
+                        partners.filter_map(|name| Some((name.clone(), bound(&bindings, name)?.clone()))).collect();
                     let fired = self.in_each_order(node, &|next| {
                         if step.parent.is_none() {
-                            next.state.runs[index].partners = partners.clone().collect();
+                            next.state.runs[index].partners.clone_from(&partners);
                         }
                         next.inventions = inventions;
                         next.apply(Event::Fire { run: index, rule: step.rule, bindings: bindings.clone() })

@@ -18,6 +18,12 @@ impl ReplayError {
     }
 }
 
+impl Fault {
+    pub(super) fn at(self, event: usize) -> ReplayError {
+        ReplayError { event: Some(event), fault: self }
+    }
+}
+
 impl From<Fault> for ReplayError {
     fn from(fault: Fault) -> Self {
         ReplayError { event: None, fault }

@@ -1,17 +1,11 @@
 //! When a run breaks a goal, and which losses the goal allows. [`Assertion`] and [`Loss`] state the definitions.
 
-use super::state::{RunState, Scope};
+use super::scope::Scope;
+use super::state::RunState;
 use super::{Fault, ReplayError, State};
 use crate::algebra::Bindings;
 use crate::trace::{Event, Violation};
 use crate::{Assertion, Located, Loss, Name};
-
-impl Located {
-    /// Is this goal judged when the trace ends, and not when a run arrives at one of its nodes?
-    pub fn is_judged_at_end(&self) -> bool {
-        matches!(self.assertion.core(), Assertion::Secret { .. } | Assertion::Agree { .. })
-    }
-}
 
 impl State<'_> {
     /// Has the run been at one of the goal's nodes while the goal's principals were honest?
@@ -54,13 +48,19 @@ impl State<'_> {
         }
     }
 
+    /// Checks that run 0 has reached the goal, with no loss that the goal does not allow.
+    pub(super) fn check_reached(&self, goal: &Located) -> Result<(), ReplayError> {
+        self.check_losses(0, goal)?;
+        if self.has_reached(0, goal) { Ok(()) } else { Err(Fault::NotReached.into()) }
+    }
+
     /// Checks each loss so far against a goal of this run.
     pub fn check_losses(&self, run: usize, goal: &Located) -> Result<(), ReplayError> {
         let run = self.run(run)?;
         let allowed =
             |(time, event): &(usize, Event)| goal.losses.iter().any(|loss| self.allows(run, loss, *time, event));
         let forbidden = self.losses.iter().find(|loss| !allowed(loss));
-        forbidden.map_or(Ok(()), |&(time, _)| Err(ReplayError { event: Some(time), fault: Fault::ForbiddenLoss }))
+        forbidden.map_or(Ok(()), |&(time, _)| Err(Fault::ForbiddenLoss.at(time)))
     }
 
     fn allows(&self, run: &RunState, loss: &Loss, time: usize, event: &Event) -> bool {
@@ -83,10 +83,7 @@ impl State<'_> {
 
     /// Are the principals honest that the goal takes to be so after this step?
     fn is_honest(&self, run: &RunState, step: usize, goal: &Located) -> bool {
-        let mut names = run.role.principals(step, self.scene.algebra().signature());
-        if let Assertion::Secret { principals, .. } = goal.assertion.core() {
-            names.retain(|&name| principals.is_empty() || principals.contains(name) || *name == run.role.principal);
-        }
+        let names = goal.trusted(run.role, step, self.scene.algebra().signature());
         names.into_iter().all(|name| run.value(name).is_some_and(|value| self.scene.is_honest(value)))
     }
 

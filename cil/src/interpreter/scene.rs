@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Fault, Interpreter};
+use super::{Fault, Interpreter, State};
 use crate::algebra::Algebra;
 use crate::deduction::Setting;
-use crate::prelude::{PRINCIPAL, SERVER, ZERO};
-use crate::roles::{Origin, Roles};
+use crate::prelude::{PRINCIPAL, SERVER, SSK, ZERO};
+use crate::roles::Roles;
 use crate::trace::{Event, How, Trace, Value, ValueKind};
 use crate::{Environment, Name, Property, Spec, Status, Term};
 
@@ -48,7 +48,7 @@ impl<'a> Scene<'a> {
         let mut scene = Scene { spec, roles, environment, setting, exposed, hints: Vec::new(), kinds, foreign };
         for value in &trace.values {
             let refused = |cause| Fault::Declaration { name: value.name.clone(), cause };
-            scene.declare(value, trace, interpreter.honest_servers).map_err(refused)?;
+            scene.declare(value, trace, interpreter.theory.has(SSK)).map_err(refused)?;
         }
         scene.hints = trace.hints.iter().filter(|hint| scene.is_value(hint)).cloned().collect();
         Ok(scene)
@@ -69,8 +69,8 @@ impl<'a> Scene<'a> {
         self.algebra().fits(value, PRINCIPAL) && !self.exposed.contains(value)
     }
 
-    /// Replaces each term of the trace by its normal form, and refuses any that is not a value.
-    pub fn normalize(&self, trace: &mut Trace) -> Result<(), Fault> {
+    /// The state before the first event. Each term of the trace is replaced by its normal form, and must be a value.
+    pub fn begin(&'a self, trace: &mut Trace) -> Result<State<'a>, Fault> {
         let partners = trace.runs.iter_mut().flat_map(|run| &mut run.partners).map(|(_, partner)| partner);
         let mut terms: Vec<&mut Term> = partners.chain(&mut trace.order).collect();
         for event in &mut trace.events {
@@ -86,7 +86,7 @@ impl<'a> Scene<'a> {
             }
             *term = self.algebra().normalize(term)?;
         }
-        Ok(())
+        State::new(self, &trace.runs, trace.order.clone())
     }
 
     /// Is the term made of this scenario's functions and names alone?
@@ -132,10 +132,7 @@ impl<'a> Scene<'a> {
             ValueKind::Attacker => Some(How::Made),
             ValueKind::Fresh { run, variable } => {
                 let role = trace.runs.get(*run).and_then(|run| self.roles.named(&run.role));
-                let is_made = role.is_some_and(|role| {
-                    role.parameters.iter().any(|held| held.origin == Origin::New && held.variable == *variable)
-                        || role.steps.iter().any(|step| step.fresh.contains(variable))
-                });
+                let is_made = role.is_some_and(|role| role.makes(variable));
                 let symbol = signature.get(variable).filter(|symbol| is_made && symbol.ty == *ty);
                 let symbol = symbol.ok_or("the run makes no such value")?;
                 (!symbol.has(Property::Crypto)).then_some(How::Guessed)

@@ -1,6 +1,6 @@
 //! The conditions on starting a run: who it is, what it holds, and when it may begin.
 
-use super::state::Scope;
+use super::scope::Scope;
 use super::{Fault, State};
 use crate::algebra::bound;
 use crate::roles::{Origin, Parameter, Role};
@@ -10,9 +10,7 @@ use crate::{Agent, Name, Term};
 impl<'a> State<'a> {
     /// The agent that a further run is. In an environment each run is an agent of its role, and no two are the same.
     pub(super) fn cast(&self, run: &Run, role: &Role) -> Result<Option<&'a Agent>, Fault> {
-        let is_partner =
-            |name: &Name| role.parameters.iter().any(|p| p.variable == *name && p.origin == Origin::Partner);
-        if let Some((variable, _)) = run.partners.iter().find(|(variable, _)| !is_partner(variable)) {
+        if let Some((variable, _)) = run.partners.iter().find(|(variable, _)| !role.has_partner(variable)) {
             return Err(Fault::Missing(format!("partner {variable} of {}", role.name)));
         } else if self.scene.environment.is_none() && run.agent.is_none() {
             return Ok(None);

@@ -1,16 +1,15 @@
 //! The state of an execution, and how an event changes it.
 
-use std::cell::Cell;
-
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::scope::{Scope, check_order};
 use super::{Fault, Scene};
 use crate::algebra::{Bindings, bound};
 use crate::deduction::Attacker;
 use crate::prelude::ATOM;
 use crate::roles::{Role, Step};
 use crate::trace::{Effect, Event, How, Recipe, Run};
-use crate::{Agent, Message, Name, Statement, Term};
+use crate::{Agent, Message, Name, Term};
 
 #[derive(Clone, Debug)]
 pub struct State<'a> {
@@ -69,60 +68,10 @@ impl RunState<'_> {
     }
 }
 
-/// Evaluates terms in which every variable must have a value.
-pub(super) struct Scope<'s> {
-    pub scene: &'s Scene<'s>,
-    pub order: &'s [Term],
-    lookup: &'s dyn Fn(&Name) -> Option<Term>,
-    cancelled: Cell<bool>,
-}
-
-impl<'s> Scope<'s> {
-    pub fn new(scene: &'s Scene<'s>, order: &'s [Term], lookup: &'s dyn Fn(&Name) -> Option<Term>) -> Self {
-        Scope { scene, order, lookup, cancelled: Cell::new(false) }
-    }
-
-    pub fn value(&self, term: &Term) -> Result<Term, Fault> {
-        let algebra = self.scene.algebra();
-        let unbound = Cell::new(None);
-        let mut evaluator = algebra.evaluator();
-        let value = evaluator.evaluate(term, &|name| {
-            let value = (self.lookup)(name);
-            if value.is_none() && algebra.signature().is_variable(name) {
-                unbound.set(Some(name.clone()));
-            }
-            value
-        })?;
-        self.cancelled.set(self.cancelled.get() || evaluator.cancelled());
-        unbound.take().map_or(Ok(value), |variable| Err(Fault::Unbound(variable)))
-    }
-
-    fn values(&self, terms: &[Term]) -> Result<Vec<Term>, Fault> {
-        let mut values = Vec::with_capacity(terms.len());
-        for term in terms {
-            values.push(if term.is_unknown() { term.clone() } else { self.value(term)? });
-        }
-        Ok(values)
-    }
-
-    fn message(&self, message: &Message) -> Result<Message, Fault> {
-        let address = |term| self.value(term).unwrap_or_else(|_| Term::unknown());
-        let (sender, receiver) = (address(&message.sender), address(&message.receiver));
-        Ok(Message { sender, receiver, fields: self.values(&message.fields)?, arrow: message.arrow })
-    }
-
-    fn require(&self, statements: &[Statement]) -> Result<(), Fault> {
-        statements.iter().try_for_each(|statement| match self.holds(statement)? {
-            true => Ok(()),
-            false => Err(Fault::False(Box::new(statement.map_terms(&|term| term.substitute(&self.lookup))))),
-        })
-    }
-}
-
 impl<'a> State<'a> {
     /// The state before any event.
     pub fn new(scene: &'a Scene<'a>, runs: &[Run], order: Vec<Term>) -> Result<Self, Fault> {
-        super::statement::check_order(&order)?;
+        check_order(&order)?;
         let mut attacker = Attacker::new(&scene.setting, scene.exposed.clone());
         for term in scene.environment.iter().flat_map(|environment| &environment.exposed) {
             attacker.learn(Recipe { value: scene.algebra().normalize(term)?, how: How::Given });
@@ -162,13 +111,24 @@ impl<'a> State<'a> {
         if !matches!(event, Event::Fire { .. }) {
             self.losses.push((self.time, event.clone()));
         }
-        effect.learned = self.attacker.analyze();
         self.time += 1;
         Ok(effect)
     }
 
+    /// Performs an event, and has the attacker take apart what it has seen at once, so that the effect tells what it
+    /// has learned.
+    pub fn observe(&mut self, event: &Event) -> Result<Effect, Fault> {
+        let effect = self.apply(event)?;
+        Ok(Effect { learned: self.attacker.analyze(), ..effect })
+    }
+
+    /// How the attacker gets the value. It takes apart what it has seen, and then follows the hints, only if it must.
     pub fn derive(&mut self, value: &Term) -> Result<Recipe, Fault> {
         let mut recipe = self.attacker.derive(value);
+        if recipe.is_none() && self.attacker.has_news() {
+            self.attacker.analyze();
+            recipe = self.attacker.derive(value);
+        }
         if recipe.is_none() && !std::mem::replace(&mut self.hinted, true) {
             self.scene.hints.iter().for_each(|hint| self.attacker.suggest(hint));
             self.attacker.analyze();
@@ -219,7 +179,7 @@ impl<'a> State<'a> {
         scope.require(&rule.tests)?;
         let received = rule.receive.as_ref().map(|message| scope.message(message)).transpose()?;
         let sent = rule.sends.iter().map(|message| scope.message(message)).collect::<Result<Vec<_>, _>>()?;
-        let (slots, cancelled) = (scope.values(&rule.to.terms)?, scope.cancelled.get());
+        let (slots, cancelled) = (scope.values(&rule.to.terms)?, scope.cancelled());
         let derive = |message: Message| {
             let recipes = message.fields.iter().map(|field| self.derive(field)).collect::<Result<_, _>>();
             recipes.map(|recipes| (message, recipes))

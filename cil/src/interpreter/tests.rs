@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::fixtures::term;
-use crate::trace::{Run, Value, ValueKind};
+use crate::trace::{Run, Value, ValueKind, Violation};
 
 fn fire(run: usize, rule: usize, bindings: &str) -> Event {
     let binding = |text: &str| text.split_once('=').map(|(variable, value)| (variable.into(), term(value))).unwrap();

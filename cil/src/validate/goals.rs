@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scope::{Scope, within_limits};
 use super::{Checked, Invalid, Part, require};
-use crate::roles::{Origin, Role, Roles};
+use crate::roles::{Role, Roles};
 use crate::{Assertion, Located, Loss, Name, Spec, State};
 
 pub fn well_named(located: &Located, scope: &Scope) -> Checked {
@@ -53,7 +53,7 @@ pub fn check(spec: &Spec, roles: &Roles, scope: &Scope) -> Result<(), Invalid> {
             for state in arrivals.ok_or_else(|| format!("no rule leads to state {label} of `{}`", role.name))? {
                 let slots = role.slots.iter().zip(&state.terms);
                 let held: FxHashSet<_> = slots.filter(|(_, value)| !value.is_unknown()).map(|(slot, _)| slot).collect();
-                if let Some(name) = needed.iter().find(|name| !held.contains(*name) && !is_partner(role, name)) {
+                if let Some(name) = needed.iter().find(|name| !held.contains(*name) && !role.has_partner(name)) {
                     return Err(format!("`{}` does not hold `{name}` in state {label}", role.name));
                 }
             }
@@ -64,13 +64,9 @@ pub fn check(spec: &Spec, roles: &Roles, scope: &Scope) -> Result<(), Invalid> {
     Part::Goals.each(&spec.goals, |goal| check(goal, true))
 }
 
-fn is_partner(role: &Role, name: &Name) -> bool {
-    role.parameters.iter().any(|parameter| parameter.origin == Origin::Partner && parameter.variable == *name)
-}
-
 fn ever_holds<'a>(role: &Role, names: impl IntoIterator<Item = &'a Name>) -> Checked {
     for name in names {
-        require!(role.slots.contains(name) || is_partner(role, name), "`{}` never holds `{name}`", role.name);
+        require!(role.slots.contains(name) || role.has_partner(name), "`{}` never holds `{name}`", role.name);
     }
     Ok(())
 }

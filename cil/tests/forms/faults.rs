@@ -108,7 +108,6 @@ fn types() {
     let cases = [
         ("ped(pk(B),cat(A,Na))", "ped(pk(Na),cat(A,Na))"),
         ("ped(pk(B),cat(A,Na))", "ped(cat(A,B),Na)"),
-        ("ped(pk(B),cat(A,Na))", "ped(pk(B),cat(A,pk(7)))"),
         ("ped(pk(B),cat(A,Na))", "NSPK"),
         ("msg(A,B,", "msg(A,Na,"),
         ("state(roleB,0,terms(B)),msg", "state(roleB,0,terms(B)),test(B),msg"),

@@ -175,6 +175,7 @@ prop_compose! {
             props: Vec::new(),
             written: written.clone(),
         };
+        spec.symbols.push(Symbol { status: Status::Type, ..declare("Boolean", 0) });
         spec.symbols.extend(CONSTANTS.map(|name| declare(name, 0)));
         spec.symbols.extend(FUNCTIONS.map(|name| declare(name, 2)));
         spec.finals.truncate(finals);

@@ -5,6 +5,7 @@
 //! it is wrapped in `isTrue(..)`, so no text has two readings.
 
 use std::fmt::{self, Display, Formatter};
+use std::str::FromStr;
 
 use super::List;
 use super::tree::{Fault, Tree, parse_fragment};
@@ -39,6 +40,15 @@ impl Expression for Term {
                 Ok(Term { head: tree.head.into(), args: terms })
             }
         }
+    }
+}
+
+/// Reads the text form, such as `ped(pk(B),cat(A,Na))`. The error says what is wrong.
+impl FromStr for Term {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Term, String> {
+        Term::from_text(text)
     }
 }
 
