@@ -40,5 +40,5 @@ impl Answer {
 
 /// The manual's example of a connector runs as a test.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/connectors.md")]
+#[doc = include_str!("../../../docs/writing-a-connector.md")]
 struct ConnectorsPage;
