@@ -165,6 +165,27 @@ fn readings_are_stated_where_they_apply() {
     assert!(!verify("nspk.capsl").stdout.contains("long-term"));
 }
 
+fn verdicts(source: &str) -> Vec<Value> {
+    call(CAPSLC, "verify - --format json", source).results().iter().map(|result| result["verdict"].clone()).collect()
+}
+
+#[test]
+fn exposing_a_principal_gives_away_a_key_that_it_holds_but_cannot_compute() {
+    let source = "PROTOCOL P; VARIABLES A, S: Principal; K: Skey; N: Nonce, CRYPTO;
+                  FUNCTIONS k(Principal, Principal): Skey, PRIVATE; DENOTES K = k(S, A);
+                  ASSUMPTIONS HOLDS A: S, K; NOT(A = S); MESSAGES A -> S: A, {N}K;
+                  GOALS SECRET N; SECRET N DESPITE LATER A; END;";
+    assert_eq!(verdicts(source), ["proved", "proved", "attack", "attack"]);
+}
+
+#[test]
+fn a_public_key_that_is_passed_off_as_a_new_one_decrypts_nothing() {
+    let source =
+        "PROTOCOL P; VARIABLES A, B, C: PKUser; K: Pkey, FRESH; M, N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B, C;
+                  MESSAGES A -> C: {N}pk(C); A -> B: K, {M}K; B -> A: M; GOALS BELIEVES A: SECRET N; END;";
+    assert_eq!(verdicts(source), ["proved"]);
+}
+
 #[test]
 fn names_that_the_spec_declares_are_not_reused() {
     let source = spec("tutorial/ap10.capsl").replace("ASSUMPTIONS", "CONSTANTS Alice, Mallory: Atom; ASSUMPTIONS");

@@ -1,16 +1,15 @@
 //! Lays the steps out as rules over states, and puts the CIL specification together.
 
 use cil::prelude::ROLE;
-use cil::{Arrow, Name, Node, RoleVariable, Rule, Slot, Spec, State, Status, Symbol, Term};
+use cil::{Arrow, Name, Node, RoleVariable, Rule, Slot, Spec, State, Status, Term};
 use rustc_hash::FxHashMap;
 
 use crate::localize::Localized;
 use crate::rules::{Role, Rules};
 
-/// The protocol's part of a specification: all but its name, the user's symbols, the axioms and the environments.
-pub fn emit(rules: Rules, localized: Localized, arrows: Vec<Arrow>) -> Spec {
+/// The protocol's part of a specification: all but its name, the user's symbols and axioms, and the environments.
+pub fn emit(mut rules: Rules, localized: Localized, arrows: Vec<Arrow>) -> Spec {
     let mut spec = Spec {
-        symbols: rules.generated.symbols,
         assumptions: localized.assumptions.into_iter().map(|(_, located)| located).collect(),
         goals: localized.goals.into_iter().map(|(_, located)| located).collect(),
         arrows,
@@ -19,15 +18,7 @@ pub fn emit(rules: Rules, localized: Localized, arrows: Vec<Arrow>) -> Spec {
     let mut timed: Vec<(usize, Rule)> = Vec::new();
     for role in rules.roles {
         let name = role.name();
-        let (args, props) = (Vec::new(), Vec::new());
-        spec.symbols.push(Symbol {
-            name: name.clone(),
-            status: Status::Op,
-            args,
-            ty: ROLE.into(),
-            props,
-            written: None,
-        });
+        rules.generated.declare(name.clone(), Status::Op, ROLE);
         for (variable, position) in role.slots.iter().zip(1..) {
             spec.slots.push(Slot { variable: variable.clone(), role: name.clone(), position });
             if role.any_atom.contains(variable) {
@@ -40,7 +31,7 @@ pub fn emit(rules: Rules, localized: Localized, arrows: Vec<Arrow>) -> Spec {
     }
     timed.sort_by_key(|&(moment, _)| moment);
     spec.rules = timed.into_iter().map(|(_, rule)| rule).collect();
-    spec
+    Spec { symbols: rules.generated.symbols, axioms: rules.generated.axioms, ..spec }
 }
 
 /// How many slots the states of all rules have together.

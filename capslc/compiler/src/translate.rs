@@ -54,12 +54,13 @@ fn protocol(
         return None;
     }
     let mut rules = rules::generate(model, &script, sources, notation, index, diagnostics)?;
-    let mut localized = localize::localize(model, &script, &rules, sources, notation, diagnostics);
+    let signature = &Signature::new(&model.symbols);
+    let mut localized = localize::localize(model, &script, &rules, signature, sources, notation, diagnostics);
     if has_errors(diagnostics) {
         return None;
     }
     if optimize {
-        optimize::optimize(&mut rules, &mut localized, &Signature::new(&model.symbols));
+        optimize::optimize(&mut rules, &mut localized, signature);
     }
     if emit::state_entries(&rules) > MAX_STATE_ENTRIES {
         diagnostics.push(model.too_large(&format!("{MAX_STATE_ENTRIES} values in all its states")));
@@ -70,8 +71,9 @@ fn protocol(
 
 /// Adds what goes from the model into CIL unchanged.
 fn complete(mut spec: Spec, model: Model) -> Spec {
-    let Model { mut symbols, axioms, environments, protocols, .. } = model;
+    let Model { mut symbols, mut axioms, environments, protocols, .. } = model;
     symbols.append(&mut spec.symbols);
+    axioms.append(&mut spec.axioms);
     let environments = environments.into_iter().map(|environment| environment.scenario).collect();
     Spec { name: protocols[0].module.name.name.clone(), symbols, axioms, environments, ..spec }
 }

@@ -1,6 +1,6 @@
 //! Checks axioms, and sorts them into equations, `INVERT`s, key pairs and the rest.
 
-use cil::prelude::{FIELD, KEYPAIR, PUB, TRUE};
+use cil::prelude::{FIELD, KEYPAIR, TRUE};
 use cil::{Axiom, Law, Name, Statement, Term};
 use rustc_hash::FxHashSet;
 
@@ -97,9 +97,7 @@ impl<'p> Checker<'p, '_> {
 
     fn is_built_in(&self, law: &Law) -> bool {
         let Law::Equation { left, right } = law else { return false };
-        // The law of `pub` holds for a variable, but not for all its values.
-        !left.subterms().any(|term| term.head == PUB)
-            && self.algebra.normalize(left).is_ok_and(|left| self.algebra.normalize(right) == Ok(left))
+        self.algebra.normalize(left).is_ok_and(|left| self.algebra.normalize(right) == Ok(left))
     }
 
     /// A term that two laws share if they differ only in the names of their variables.

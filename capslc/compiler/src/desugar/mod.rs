@@ -5,6 +5,7 @@
 
 pub mod definitions;
 pub mod extent;
+mod holdings;
 mod owners;
 pub mod terms;
 mod unfold;
@@ -77,7 +78,7 @@ pub fn desugar<'m>(
     notation: &Notation,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Script<'m>> {
-    let mut script = unfold::unfold(model, sources).map_err(|error| diagnostics.push(*error)).ok()?;
+    let mut script = unfold::unfold(model, sources, notation).map_err(|error| diagnostics.push(*error)).ok()?;
     if script.roles.is_empty() {
         let name = &model.protocols[0].module.name;
         diagnostics.push(Diagnostic::error("E0132", name.span, format!("the protocol `{}` has no message", name.name)));

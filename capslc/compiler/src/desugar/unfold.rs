@@ -1,12 +1,14 @@
 //! Replaces each `INCLUDE` by the steps that it names.
 
-use cil::{Arrow, Assertion, Name};
-use rustc_hash::{FxHashMap, FxHashSet};
+use cil::notation::Notation;
+use cil::{Arrow, Name};
+use rustc_hash::FxHashSet;
 
+use super::holdings::{Holdings, Usage};
 use super::{End, Event, Script, Segment, Test};
 use crate::diagnostic::Diagnostic;
 use crate::limits::{MAX_PATHS, MAX_STEPS};
-use crate::model::{Action, Claim, Ending, Message, Model, Step, Steps, Variable};
+use crate::model::{Action, Ending, Message, Model, Step, Steps};
 use crate::sources::{Sources, Span};
 
 /// What is known at one point of a path.
@@ -19,8 +21,7 @@ struct Point<'m> {
     conditions: Vec<(Span, bool)>,
     /// The protocols that the path has entered.
     protocols: FxHashSet<usize>,
-    /// The variables that the path has used, if a `HOLDS` may come later.
-    mentioned: Option<FxHashSet<&'m Name>>,
+    usage: Usage<'m>,
 }
 
 struct Unfolder<'m, 'a> {
@@ -29,37 +30,34 @@ struct Unfolder<'m, 'a> {
     script: Script<'m>,
     roles: FxHashSet<&'m Name>,
     arrows: Vec<Option<Arrow>>,
-    /// The names in each variable's definitions.
-    defined_by: FxHashMap<&'m Name, Vec<&'m Name>>,
+    holdings: Holdings<'m>,
     events: usize,
 }
 
-pub fn unfold<'m>(model: &'m Model, sources: &Sources) -> Result<Script<'m>, Box<Diagnostic>> {
+pub fn unfold<'m>(model: &'m Model, sources: &Sources, notation: &Notation) -> Result<Script<'m>, Box<Diagnostic>> {
     let mut unfolder = Unfolder {
         model,
         sources,
         script: Script { roles: Vec::new(), segments: Vec::new(), holdings: Vec::new(), arrows: Vec::new() },
         roles: FxHashSet::default(),
         arrows: vec![None; model.arrows],
-        defined_by: FxHashMap::default(),
+        holdings: Holdings::new(model),
         events: 0,
     };
     let mut start = Point::default();
     let mut events = Vec::new();
     unfolder.enter(0, &mut start, &mut events);
-    if model.protocols.len() > 1 || has_assume(&model.protocols[0].steps) {
-        start.mentioned = Some(FxHashSet::default());
-        for definition in &model.definitions {
-            unfolder.defined_by.entry(&definition.variable.name).or_default().extend(definition.value.names());
-        }
-    }
     let mut pending = vec![(&model.protocols[0].steps, start)];
-    while let Some((steps, point)) = pending.pop() {
-        let end = unfolder.segment(steps, point, &mut events, &mut pending)?;
+    while let Some((steps, mut point)) = pending.pop() {
+        let end = unfolder.segment(steps, &mut point, &mut events, &mut pending)?;
+        if !matches!(end, End::Fork(_)) {
+            unfolder.holdings.end_path(point.usage);
+        }
         unfolder.script.segments.push(Segment { events: std::mem::take(&mut events), end, subtree_end: 0 });
     }
 
-    let Unfolder { mut script, arrows, .. } = unfolder;
+    let Unfolder { mut script, arrows, holdings, .. } = unfolder;
+    script.holdings = holdings.finish(notation)?;
     script.arrows = arrows.into_iter().flatten().collect();
     for index in (0..script.segments.len()).rev() {
         script.segments[index].subtree_end = match script.segments[index].end {
@@ -70,18 +68,12 @@ pub fn unfold<'m>(model: &'m Model, sources: &Sources) -> Result<Script<'m>, Box
     Ok(script)
 }
 
-fn has_assume(steps: &Steps) -> bool {
-    steps.steps.iter().any(|step| matches!(step, Step::Action(Action::Assume(_))))
-        || matches!(&steps.ending, Ending::If { then, otherwise, .. }
-            if has_assume(then) || otherwise.as_deref().is_some_and(has_assume))
-}
-
 impl<'m> Unfolder<'m, '_> {
     /// Adds events up to the next fork or the end of the path, and puts a fork's branches on `pending`.
     fn segment(
         &mut self,
         mut steps: &'m Steps,
-        mut point: Point<'m>,
+        point: &mut Point<'m>,
         events: &mut Vec<Event<'m>>,
         pending: &mut Vec<(&'m Steps, Point<'m>)>,
     ) -> Result<End<'m>, Box<Diagnostic>> {
@@ -90,7 +82,7 @@ impl<'m> Unfolder<'m, '_> {
             if self.events > MAX_STEPS {
                 return Err(Box::new(self.model.too_large(&format!("{MAX_STEPS} steps"))));
             }
-            events.extend(steps.steps.iter().map(|step| self.step(step, &mut point)));
+            events.extend(steps.steps.iter().map(|step| self.step(step, point)));
             steps = match &steps.ending {
                 Ending::Finish => return Ok(End::Finished),
                 &Ending::Include { protocol: None, .. } => return Ok(End::Undefined),
@@ -100,11 +92,11 @@ impl<'m> Unfolder<'m, '_> {
                         let note = "a run has a fixed number of steps, so `INCLUDE` cannot recurse";
                         return Err(Box::new(Diagnostic::error("E0111", span, message).note(note)));
                     }
-                    self.enter(protocol, &mut point, events);
+                    self.enter(protocol, point, events);
                     &self.model.protocols[protocol].steps
                 }
                 Ending::If { condition, then, otherwise } => {
-                    self.mention(condition.names(), &mut point);
+                    self.holdings.mention(condition.names(), &mut point.usage);
                     let test = Test { condition, roles: point.owner.into_iter().cloned().collect() };
                     let Some(otherwise) = otherwise else {
                         point.conditions.push((condition.span, true));
@@ -132,7 +124,7 @@ impl<'m> Unfolder<'m, '_> {
         point.protocols.insert(protocol);
         events.push(Event::Enter(protocol));
         self.events += assumptions.len();
-        assumptions.iter().for_each(|claim| self.hold(claim, point));
+        assumptions.iter().for_each(|claim| self.holdings.assume(claim, protocol == 0, &mut point.usage));
     }
 
     fn step(&mut self, step: &'m Step, point: &mut Point<'m>) -> Event<'m> {
@@ -143,8 +135,8 @@ impl<'m> Unfolder<'m, '_> {
             }
             Step::Action(action) => {
                 match action {
-                    Action::Statement(statement) => self.mention(statement.names(), point),
-                    Action::Assume(claim) => self.hold(claim, point),
+                    Action::Statement(statement) => self.holdings.mention(statement.names(), &mut point.usage),
+                    Action::Assume(claim) => self.holdings.assume(claim, false, &mut point.usage),
                     Action::Prove(_) => {}
                 }
                 Event::Action(point.owner.cloned(), action)
@@ -164,7 +156,8 @@ impl<'m> Unfolder<'m, '_> {
         }
         point.owner = Some(&message.receiver.name);
         point.messages += 1;
-        self.mention([&message.sent].into_iter().chain(&message.received).flat_map(|view| view.names()), point);
+        let views = std::iter::once(&message.sent).chain(&message.received);
+        self.holdings.mention(views.flat_map(|view| view.names()), &mut point.usage);
         let condition = |&(span, holds): &(Span, bool)| match holds {
             true => self.sources.quote(span),
             false => format!("NOT({})", self.sources.quote(span)),
@@ -176,27 +169,5 @@ impl<'m> Unfolder<'m, '_> {
             conditions: point.conditions.iter().map(condition).collect(),
             source: self.sources.source(message.sent.span),
         });
-    }
-
-    fn mention(&self, names: impl Iterator<Item = &'m Name>, point: &mut Point<'m>) {
-        let Some(mentioned) = &mut point.mentioned else { return };
-        let mut pending: Vec<&Name> = names.collect();
-        while let Some(name) = pending.pop() {
-            if mentioned.insert(name) {
-                pending.extend(self.defined_by.get(name).into_iter().flatten());
-            }
-        }
-    }
-
-    /// A `HOLDS` gives a role a variable from the start, unless the path has used or defined that variable before it.
-    /// Then it only states what the earlier steps must have brought about.
-    fn hold(&mut self, claim: &Claim, point: &Point) {
-        let Assertion::Holds { role, variables } = &claim.assertion.value else { return };
-        let placed = |name: &Name| Variable { name: name.clone(), span: claim.assertion.place_of(name) };
-        let is_new = |name: &&Name| {
-            !point.mentioned.as_ref().is_some_and(|mentioned| mentioned.contains(name))
-                && !self.defined_by.contains_key(name)
-        };
-        self.script.holdings.extend(variables.iter().filter(is_new).map(|variable| (placed(role), placed(variable))));
     }
 }

@@ -175,9 +175,9 @@ impl Localizer<'_> {
             Assertion::Holds { role, variables } if *role != checked.principal => {
                 (std::slice::from_ref(role), variables.iter().collect())
             }
-            Assertion::Agree { roles, .. } if roles.len() < 2 => {
-                let error = Diagnostic::error("E0125", claim.assertion.span, "`AGREE` needs two roles or more");
-                return Err(Box::new(error.note("to compare two runs of one role, list it twice")));
+            Assertion::Agree { roles, .. } if roles.len() < 2 || roles[1..].contains(&roles[0]) => {
+                let error = Diagnostic::error("E0125", claim.assertion.span, "`AGREE` compares different roles");
+                return Err(Box::new(error.note("list the role that it is checked for, and then one other or more")));
             }
             Assertion::Agree { roles, variables, keys } => (&roles[1..], variables.iter().chain(keys).collect()),
             _ => return Ok(()),

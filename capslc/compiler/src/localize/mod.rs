@@ -23,7 +23,7 @@ struct Localizer<'a> {
     model: &'a Model<'a>,
     script: &'a Script<'a>,
     rules: &'a Rules<'a>,
-    signature: Signature<'a>,
+    signature: &'a Signature<'a>,
     sources: &'a Sources,
     notation: &'a Notation<'a>,
 }
@@ -32,11 +32,12 @@ pub fn localize(
     model: &Model,
     script: &Script,
     rules: &Rules,
+    signature: &Signature,
     sources: &Sources,
     notation: &Notation,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Localized {
-    let localizer = Localizer { model, script, rules, signature: Signature::new(&model.symbols), sources, notation };
+    let localizer = Localizer { model, script, rules, signature, sources, notation };
     model.environments.iter().for_each(|environment| localizer.agents(environment, diagnostics));
     Localized { assumptions: localizer.assumptions(diagnostics), goals: localizer.goals(diagnostics) }
 }

@@ -5,7 +5,7 @@ use cil::{Name, Term};
 use super::Generator;
 use super::reading::Obstacle;
 use crate::diagnostic::{Diagnostic, Edit};
-use crate::model::{Message, Variable, Written};
+use crate::model::{Definition, Message, Variable, Written};
 use crate::sources::Span;
 
 /// Why a role computes a term.
@@ -209,6 +209,18 @@ impl Generator<'_, '_> {
             .note(format!("declare `{name}: {found}`"))
     }
 
+    pub(super) fn stands_for_another_type(&self, role: usize, definition: &Definition, value: &Term) -> Diagnostic {
+        let alias = Term::name(definition.variable.name.clone());
+        let [wanted, found] = [&alias, value].map(|term| self.notation.name(self.theory.algebra.type_of(term)));
+        let [name, value] = [&alias, value].map(|term| self.notation.term(term));
+        Diagnostic::error(
+            "E0105",
+            definition.value.span,
+            format!("the definition of `{name}` must be of type `{wanted}`"),
+        )
+        .caption(format!("for {} this is `{value}`, of type `{found}`", self.who(role)))
+    }
+
     pub(super) fn fresh_but_shared(&self, variable: &Variable) -> Diagnostic {
         let name = self.notation.name(&variable.name);
         let message =
@@ -221,6 +233,12 @@ impl Generator<'_, '_> {
         let (who, name, needed) = (self.who(role), self.notation.name(&variable.name), self.notation.name(missing));
         let message = format!("{who} cannot hold `{name}` from the start: its definition uses `{needed}`");
         self.advise_holding(Diagnostic::error("E0123", variable.span, message), role, missing)
+    }
+
+    pub(super) fn defined_for_one_holder(&self, role: usize, other: usize, variable: &Variable) -> Diagnostic {
+        let (who, other, name) = (self.who(role), self.who(other), self.notation.name(&variable.name));
+        let message = format!("{who} and {other} both start with `{name}`, but it is not defined for {other}");
+        Diagnostic::error("E0123", variable.span, message).note("define it for both, or for neither")
     }
 
     pub(super) fn not_held_yet(&self, role: usize, variable: &Name, span: Span) -> Diagnostic {

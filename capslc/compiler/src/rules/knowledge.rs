@@ -25,8 +25,8 @@ pub struct Knowledge<'m> {
     pub role: Name,
     /// The variables that are in its state as values of their own, and not as abbreviations.
     pub held: FxHashSet<Name>,
-    /// Those of them that `HOLDS` gave it.
-    pub given: FxHashSet<Name>,
+    /// Those of them that it made, or that `HOLDS` gave it.
+    pub own: FxHashSet<Name>,
     /// The parts that it has received whole and cannot build, each with how its state expresses it.
     pub parts: FxHashMap<Term, Term>,
     pub definitions: Rc<Definitions<'m>>,

@@ -92,6 +92,7 @@ impl Generator<'_, '_> {
                 self.diagnostics.push(self.two_makers(variable, (maker, first), (role, span)));
             }
             self.step(role).fresh.push(variable.clone());
+            self.run(role).knowledge.own.insert(variable.clone());
             self.gain(role, variable.clone(), None);
         }
     }
@@ -126,6 +127,10 @@ impl Generator<'_, '_> {
     }
 
     pub(super) fn learn(&mut self, role: usize, reading: &Reading) {
+        let step = self.step(role);
+        for test in &reading.tests {
+            step.tests.push(test.map_terms(&|term| step.resolve(term.clone())));
+        }
         reading.learned.iter().for_each(|variable| self.gain(role, variable.clone(), None));
         reading.kept.iter().for_each(|(slot, part)| self.gain(role, slot.clone(), Some(part.clone())));
         reading.undone.iter().for_each(|variable| self.widen(role, variable));

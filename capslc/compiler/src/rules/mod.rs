@@ -3,6 +3,7 @@
 
 mod actions;
 mod complaints;
+mod generated;
 mod knowledge;
 mod messages;
 mod reading;
@@ -13,11 +14,12 @@ mod theory;
 use std::rc::Rc;
 
 use cil::notation::Notation;
-use cil::{Name, Status, Symbol, Term};
+use cil::{Name, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use role::{Role, Step};
 
+use self::generated::Generated;
 use self::knowledge::Knowledge;
 use self::theory::Theory;
 use crate::desugar::extent::Extent;
@@ -56,35 +58,6 @@ pub struct Assumed<'m> {
     pub segment: usize,
     /// Each role's latest step.
     pub steps: Rc<[usize]>,
-}
-
-/// The variables that the compiler makes up.
-#[derive(Default)]
-pub struct Generated {
-    pub symbols: Vec<Symbol>,
-    count: usize,
-}
-
-impl Generated {
-    fn variable(&mut self, stem: &str, ty: &str, theory: &Theory) -> Name {
-        let name = loop {
-            self.count += 1;
-            let name = ecow::eco_format!("{stem}{}", self.count);
-            if theory.signature().get(&name).is_none() {
-                break name;
-            }
-        };
-        let (args, props) = (Vec::new(), Vec::new());
-        self.symbols.push(Symbol {
-            name: name.clone(),
-            status: Status::Pvar,
-            args,
-            ty: ty.into(),
-            props,
-            written: None,
-        });
-        name
-    }
 }
 
 /// One role at one point of a path.
@@ -205,6 +178,7 @@ impl<'m> Generator<'m, '_> {
     }
 
     fn end_path(&mut self, is_finished: bool) -> Flow {
+        (0..self.point.runs.len()).for_each(|role| self.check_aliases(role));
         let last: Vec<_> = self.point.runs.iter().map(|run| run.has_communicated.then_some(run.step)).collect();
         for (role, step) in self.rules.roles.iter_mut().zip(&last).filter(|_| is_finished) {
             step.iter().for_each(|&step| role.steps[step].is_final = true);

@@ -7,11 +7,11 @@
 use std::collections::VecDeque;
 
 use cil::algebra::Bindings;
-use cil::prelude::{ATOM, BITWISE, CAT, FIELD};
-use cil::{Name, Property, Term};
+use cil::prelude::{ATOM, BITWISE, CAT, FIELD, KEYPAIR, PUB};
+use cil::{Name, Property, Statement, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Generated;
+use super::generated::Generated;
 use super::knowledge::{Knowledge, Solver};
 use super::theory::{Opener, Theory};
 use crate::desugar::extent::Extent;
@@ -21,6 +21,8 @@ use crate::desugar::terms::{apply, substitute};
 pub struct Reading {
     /// One for each field, unless there is an obstacle.
     pub patterns: Vec<Term>,
+    /// What must hold besides, for the role to read the fields in this way.
+    pub tests: Vec<Statement>,
     /// The variables that the role learns, in the order in which they are written.
     pub learned: Vec<Name>,
     /// Those of them that it gets by undoing `xor` or `+ - * /`.
@@ -51,6 +53,8 @@ struct Extraction {
     order: Vec<Term>,
     /// The names that it has read other than by undoing `xor` or `+ - * /`.
     plain: FxHashSet<Name>,
+    /// The keys from others that open something only if the law of `pub` applies to them.
+    foreign_keys: Vec<Term>,
     /// The item at which a `cat` could be split no further.
     unbounded: Option<Term>,
 }
@@ -86,6 +90,11 @@ pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<
         }
     }
 
+    // By now the role may see more of a part that it once kept, so it reads that again and compares.
+    let is_kept = |part: &&Term| knowledge.parts.get(part).is_some_and(|slot| slot.args.is_empty());
+    let kept: Vec<&Term> = extraction.order.iter().filter(|part| !part.args.is_empty()).filter(is_kept).collect();
+    let earlier: Vec<(Term, Term)> = kept.into_iter().filter_map(|part| knowledge.parts.remove_entry(part)).collect();
+
     let mut reader = Reader { knowledge, theory, names, reading: Reading::default() };
     reader.account_for(&extraction, &learned);
     let Reader { knowledge, mut reading, .. } = reader;
@@ -95,6 +104,10 @@ pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<
     let solver = knowledge.solver(theory);
     let pattern = |field: &Term| write_out(solver.compute(field).unwrap_or_else(|_| field.clone()), &reading.kept);
     reading.patterns = fields.iter().map(pattern).collect();
+    let is_same = |(part, slot): (Term, Term)| Statement::Equal(pattern(&part), slot);
+    let is_paired = |key: Term| Statement::Boolean(Term::apply(KEYPAIR, [key.clone(), Term::apply(PUB, [key])]));
+    reading.tests =
+        earlier.into_iter().map(is_same).chain(extraction.foreign_keys.into_iter().map(is_paired)).collect();
     let written = reading.patterns.iter().flat_map(Term::subterms).filter_map(Term::as_name);
     reading.learned = written.filter(|&name| learned.remove(name)).cloned().collect();
     reading.undone = reading.learned.iter().filter(|&name| !extraction.plain.contains(name)).cloned().collect();
@@ -126,7 +139,7 @@ fn extract<'m>(fields: &[Term], knowledge: &Knowledge<'m>, theory: &Theory<'m>) 
                     waiting.push(term);
                 }
             } else if !term.args.is_empty() {
-                let (parts, is_locked) = solver.open(&term);
+                let (parts, is_locked) = solver.open(&term, &mut found.foreign_keys);
                 if !BITWISE.contains(&term.head.as_str()) {
                     found.plain.extend(parts.iter().filter_map(Term::as_name).cloned());
                 }
@@ -155,11 +168,14 @@ impl<'a> Solver<'a, '_> {
     }
 
     /// The parts that the role can take out of a term, and whether a further key would give more.
-    fn open(&self, term: &Term) -> (Vec<Term>, bool) {
+    fn open(&self, term: &Term, foreign_keys: &mut Vec<Term>) -> (Vec<Term>, bool) {
         let openings = self.openings(term);
         let mut parts: Vec<Term> = Vec::new();
         for Opening { opener, bindings, .. } in openings.iter().filter(|opening| opening.missing.is_none()) {
             let part = opener.part.as_ref().map(|part| self.instance(part, bindings));
+            let key = opener.made_key.as_ref().and_then(|key| self.unfoldings(&self.instance(key, bindings)).last());
+            let is_news = || part.as_ref().is_some_and(|part| self.compute(part).is_err());
+            foreign_keys.extend(key.filter(|key| self.is_foreign(key) && !foreign_keys.contains(key) && is_news()));
             parts.extend(part.filter(|part| !parts.contains(part)));
         }
         (parts, openings.iter().any(|opening| opening.missing.is_some()))
@@ -177,10 +193,14 @@ impl<'a> Solver<'a, '_> {
     /// public key, for which the law does not hold, unless it is FRESH or the ciphertext is under its `pub`.
     fn has_public_half(&self, key: &Term, ciphertext: &Term) -> bool {
         let Some(value) = self.unfoldings(key).last() else { return false };
-        let signature = self.theory.signature();
-        let is_made = signature.has(&value.head, Property::Fresh) || self.knowledge.given.contains(&value.head);
+        let is_fresh = self.theory.signature().has(&value.head, Property::Fresh);
         self.theory.algebra.has_public_half(&value)
-            && (is_made || !signature.is_variable(&value.head) || ciphertext.args[0] != *key)
+            && (!self.is_foreign(&value) || is_fresh || ciphertext.args[0] != *key)
+    }
+
+    /// Is the key a variable whose value another party chose?
+    fn is_foreign(&self, key: &Term) -> bool {
+        self.theory.signature().is_variable(&key.head) && !self.knowledge.own.contains(&key.head)
     }
 
     fn opening(&self, opener: &'a Opener, term: &Term) -> Option<Opening<'a>> {

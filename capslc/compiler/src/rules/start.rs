@@ -13,8 +13,8 @@ use crate::diagnostic::Diagnostic;
 use crate::model::{Action, Claim, Definition, Model, Variable};
 
 pub(super) fn idle_run<'m>(role: &Name) -> Rc<Run<'m>> {
-    let (held, given, parts, definitions, values) = Default::default();
-    let knowledge = Knowledge { role: role.clone(), held, given, parts, definitions, values };
+    let (held, own, parts, definitions, values) = Default::default();
+    let knowledge = Knowledge { role: role.clone(), held, own, parts, definitions, values };
     let (heard, awaited, named) = Default::default();
     Rc::new(Run { knowledge, step: 0, has_communicated: false, heard, awaited, named })
 }
@@ -83,6 +83,23 @@ impl<'m> Generator<'m, '_> {
         Ok(())
     }
 
+    /// A definition may name a variable of a wider type. What that stands for, or is assigned, must not be of another.
+    pub(super) fn check_aliases(&mut self, role: usize) {
+        let (knowledge, algebra) = (self.knowledge(role), &self.theory.algebra);
+        let aliases = knowledge.definitions.iter().filter(|definition| definition.value.value.args.is_empty());
+        let misfit = |definition: &Definition| {
+            let alias = Term::name(definition.variable.name.clone());
+            let ty = algebra.type_of(&alias);
+            let may_fit =
+                |value: &Term| algebra.fits(value, ty) || algebra.signature().is_subtype(ty, algebra.type_of(value));
+            let value = knowledge.solver(self.theory).unfoldings(&alias).find(|value| !may_fit(value))?;
+            Some(self.stands_for_another_type(role, definition, &value))
+        };
+        let errors: Vec<Diagnostic> =
+            aliases.filter(|it| knowledge.definition(&it.variable.name).is_some()).filter_map(misfit).collect();
+        self.diagnostics.extend(errors);
+    }
+
     /// Gives a slot, in the role's latest step, to each awaited variable that it can now compute.
     pub(super) fn fill_awaited(&mut self, role: usize) -> Flow {
         if self.point.runs[role].awaited.is_empty() {
@@ -115,10 +132,10 @@ impl<'m> Generator<'m, '_> {
         for (holder, variable) in &self.script.holdings {
             let Some(role) = self.role_or_warning(holder, "assumption") else { continue };
             if self.knowledge(role).definition(&variable.name).is_some() {
-                defined.push((role, variable));
+                defined.push((role, holder, variable));
             } else if !self.knowledge(role).held.contains(&variable.name) {
                 self.gain(role, variable.name.clone(), None);
-                self.run(role).knowledge.given.insert(variable.name.clone());
+                self.run(role).knowledge.own.insert(variable.name.clone());
                 if self.theory.signature().has(&variable.name, Property::Fresh) {
                     self.makers.entry(variable.name.clone()).or_insert((role, variable.span));
                     if *first_holder.entry(&variable.name).or_insert(role) != role {
@@ -127,12 +144,15 @@ impl<'m> Generator<'m, '_> {
                 }
             }
         }
-        defined.into_iter().for_each(|(role, variable)| self.hold_defined(role, variable));
+        defined.into_iter().for_each(|(role, holder, variable)| self.hold_defined(role, holder, variable));
         Ok(())
     }
 
     /// A role that is given a defined variable has that term from the start, even one that it cannot compute.
-    fn hold_defined(&mut self, role: usize, variable: &Variable) {
+    fn hold_defined(&mut self, role: usize, holder: &Variable, variable: &Variable) {
+        if let Some(other) = self.point.runs.iter().position(|run| run.knowledge.own.contains(&variable.name)) {
+            self.diagnostics.push(self.defined_for_one_holder(role, other, variable));
+        }
         let knowledge = self.knowledge(role);
         let Some(definition) = knowledge.definition(&variable.name) else { return };
         let value = knowledge.express(definition, self.theory).unwrap_or_else(|| {
@@ -142,6 +162,10 @@ impl<'m> Generator<'m, '_> {
             self.diagnostics.extend(error);
             definition.clone()
         });
+        if self.knowledge(role).solver(self.theory).compute(definition).is_err() {
+            let source = self.sources.source(holder.span.to(variable.span));
+            self.rules.generated.store(&holder.name, &value, source, self.theory);
+        }
         self.run(role).knowledge.parts.insert(definition.clone(), value);
     }
 

@@ -2,7 +2,7 @@
 
 use cil::algebra::Algebra;
 use cil::prelude::{ATOM, BITWISE, CAT, EXP, FIELD, KAP, KAS, PED, PUB, SD, SE};
-use cil::{Law, Name, Signature, Term};
+use cil::{Law, Name, Signature, Symbol, Term};
 use rustc_hash::FxHashMap;
 
 use crate::model::Model;
@@ -168,9 +168,9 @@ impl<'m> Theory<'m> {
 
     /// Is the term a value that nothing rewrites, of another type?
     pub fn never_fits(&self, term: &Term, ty: &str) -> bool {
-        !(self.algebra.fits(term, ty)
-            || self.signature().is_variable(&term.head)
-            || self.results.contains_key(term.head.as_str()))
+        // A name without a symbol is a numeral, or a variable that the compiler made up.
+        let is_variable = self.signature().get(&term.head).map_or(!term.is_numeral(), Symbol::is_variable);
+        !(self.algebra.fits(term, ty) || is_variable || self.results.contains_key(term.head.as_str()))
     }
 
     fn may_be_ciphertext(&self, term: &Term, takes_any_atom: &dyn Fn(&Name) -> bool) -> bool {

@@ -1,7 +1,7 @@
 //! Finds the modules that `IMPORTS` and `INCLUDE` name, and puts each module after those that it imports.
 //!
-//! A name is looked for in the same file, in the other given files, in the prelude, and then as `Name.capsl` or
-//! `Name.cap` beside the file and on each import path.
+//! A name is looked for in the same file, in the other given files, as `Name.capsl` or `Name.cap` beside the file and
+//! on each import path, and last in the prelude.
 
 use std::path::{Path, PathBuf};
 
@@ -65,8 +65,8 @@ struct Linker<'a> {
 
 enum Found {
     Unit(usize),
-    /// In the prelude, or else an error has been reported.
-    Settled,
+    /// An error has been reported.
+    Reported,
     Nowhere,
 }
 
@@ -98,6 +98,10 @@ impl Linker<'_> {
         self.units_named(name).find(|&unit| self.units[unit].module.span.file == file)
     }
 
+    fn is_in_prelude(&self, name: &str) -> bool {
+        self.prelude.iter().any(|module| module.name.name == name)
+    }
+
     fn link(&mut self, unit: usize) {
         let module = &self.units[unit].module;
         let imported: Vec<Ident> = module.imports().cloned().collect();
@@ -110,8 +114,8 @@ impl Linker<'_> {
                 Found::Unit(target) => {
                     self.imports.add_edge(NodeIndex::new(unit), NodeIndex::new(target), name.span);
                 }
-                Found::Nowhere => self.not_found(&name),
-                Found::Settled => {}
+                Found::Nowhere if !self.is_in_prelude(&name.name) => self.not_found(&name),
+                Found::Nowhere | Found::Reported => {}
             }
         }
         for name in included {
@@ -126,7 +130,6 @@ impl Linker<'_> {
             return Found::Unit(unit);
         }
         match self.units_named(&name.name).filter(|&unit| self.units[unit].given).collect::<Vec<_>>()[..] {
-            [] if self.prelude.iter().any(|module| module.name.name == name.name) => Found::Settled,
             [] => self.find_on_disk(name),
             [unit] => Found::Unit(unit),
             [first, second, ..] => {
@@ -135,7 +138,7 @@ impl Linker<'_> {
                     .label(self.units[first].module.name.span, "one is here")
                     .label(self.units[second].module.name.span, "and one is here");
                 self.diagnostics.push(error.note("rename one, or give the files in separate calls"));
-                Found::Settled
+                Found::Reported
             }
         }
     }
@@ -153,18 +156,19 @@ impl Linker<'_> {
                     Err(cause) => {
                         let message = format!("cannot read {}: {cause}", path.display());
                         self.diagnostics.push(Diagnostic::error("E0009", *span, message));
-                        return Found::Settled;
+                        return Found::Reported;
                     }
                 },
             };
             if let Some(unit) = self.in_file(name, file) {
                 return Found::Unit(unit);
-            }
-            if self.diagnostics.len() == errors {
+            } else if self.is_in_prelude(name) {
+                continue;
+            } else if self.diagnostics.len() == errors {
                 let message = format!("{} has no module named `{name}`", path.display());
                 self.diagnostics.push(Diagnostic::error("E0009", *span, message));
             }
-            return Found::Settled;
+            return Found::Reported;
         }
         Found::Nowhere
     }

@@ -87,3 +87,10 @@ fn a_chain_of_imports_has_a_limit() {
     assert_eq!(chain(MAX_IMPORT_DEPTH + 1).diagnostics[0].code, "E0007");
     assert_eq!(chain(5000).diagnostics[0].code, "E0007");
 }
+
+#[test]
+fn a_file_comes_before_the_prelude() {
+    let main = ("m", "TYPESPEC M; IMPORTS XOR; END;");
+    check_units(1, &[main, ("XOR.capsl", "TYPESPEC XOR; END;")], &["XOR.capsl XOR []", "m M [0]"]);
+    check_units(1, &[("XOR.capsl", main.1)], &["XOR.capsl M []"]);
+}

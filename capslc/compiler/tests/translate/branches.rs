@@ -87,3 +87,15 @@ fn an_undefined_subprotocol_leaves_goals_open() {
         MESSAGES A -> B: {A, N}pk(B); INCLUDE Later; GOALS SECRET N; SECRET M; PRECEDES B: A | M; END;",
     );
 }
+
+#[test]
+fn branches_may_give_the_same_variables_or_any_principal() {
+    check(
+        "branches_may_give_the_same_variables_or_any_principal",
+        "
+        PROTOCOL P; VARIABLES A, B: Principal; Mode: Nat; K, L: Skey; ASSUMPTIONS HOLDS A: B, Mode, K;
+        MESSAGES IF Mode = 1 THEN INCLUDE Q; ELSE INCLUDE R; ENDIF; END;
+        PROTOCOL Q; IMPORTS P; ASSUMPTIONS HOLDS B: A, K; HOLDS A: L; MESSAGES A -> B: {A, L}K; END;
+        PROTOCOL R; IMPORTS P; ASSUMPTIONS HOLDS B: K; MESSAGES A -> B: A, {Mode}K; END;",
+    );
+}

@@ -112,3 +112,14 @@ fn properties_pass_to_variables_and_to_the_constants_of_environments() {
         assert_eq!(signature.get(name).unwrap().props, properties, "{name}");
     }
 }
+
+#[test]
+fn a_definition_keeps_its_type_through_other_variables() {
+    for (defined, assigned) in [("W = N;", ""), ("", "W = N;")] {
+        let text = format!(
+            "PROTOCOL P; VARIABLES A, B: Principal; K: Skey; W: Atom; N: Nonce; DENOTES K = W; {defined}
+             ASSUMPTIONS HOLDS A: B; MESSAGES {assigned} A -> B: N, mac(K, A)%mac(sha(N), B); END;"
+        );
+        assert_eq!(capslc_compiler::compile_text(&text).diagnostics[0].code, "E0105");
+    }
+}

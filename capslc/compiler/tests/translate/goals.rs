@@ -103,3 +103,10 @@ fn a_name_that_a_role_computes_at_the_start_is_not_its_parameter() {
     let parameters = roles.played_by("A").unwrap().parameters.iter().map(|parameter| parameter.variable.as_str());
     assert_eq!(parameters.collect::<Vec<_>>(), ["A"]);
 }
+
+#[test]
+fn a_role_does_not_agree_with_itself() {
+    let text = "PROTOCOL P; VARIABLES A, B: Principal; N: Nonce; ASSUMPTIONS HOLDS A: B;
+                MESSAGES A -> B: A, N; GOALS AGREE A, B, A: N; END;";
+    assert_eq!(capslc_compiler::compile_text(text).diagnostics[0].code, "E0125");
+}

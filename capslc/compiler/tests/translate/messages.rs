@@ -191,3 +191,33 @@ fn one_mistake_is_reported_once() {
         MESSAGES A -> B: {A, N}K; B -> A: {N}K; A -> B: sha(N); GOALS SECRET N; PRECEDES A: B | N; END;",
     );
 }
+
+#[test]
+fn a_kept_part_is_read_again_with_a_new_key() {
+    check(
+        "a_kept_part_is_read_again_with_a_new_key",
+        "
+        TYPESPEC T; FUNCTIONS box(Skey, Skey, Nonce, Nonce): Atom; VARIABLES K, L: Skey; X, Y: Nonce;
+        AXIOMS INVERT box(K, L, X, Y): X | K; INVERT box(K, L, X, Y): Y | L; END;
+        PROTOCOL P; IMPORTS T; VARIABLES A, B: Principal; K: Skey; L: Skey, FRESH; X, Y: Nonce; F: Atom;
+        ASSUMPTIONS HOLDS A: B, K; HOLDS B: K;
+        MESSAGES A -> B: box(K, L, X, Y); F = box(K, L, X, Y); / A -> B: L, box(K, L, X, Y); B -> A: Y; END;",
+    );
+}
+
+#[test]
+fn a_key_from_another_role_must_have_a_public_half() {
+    check(
+        "a_key_from_another_role_must_have_a_public_half",
+        "
+        PROTOCOL P; VARIABLES A, B: Principal; K: Pkey, FRESH; M, N: Nonce; ASSUMPTIONS HOLDS A: B;
+        MESSAGES A -> B: K, {M}K; B -> A: {N}pub(K); A -> B: {N}K; END;",
+    );
+}
+
+#[test]
+fn a_shared_variable_is_defined_for_all_its_holders() {
+    let text = "PROTOCOL P; VARIABLES A, B: Principal; K: Skey; FUNCTIONS k(Principal, Principal): Skey, PRIVATE;
+                DENOTES K = k(A, B): A; ASSUMPTIONS HOLDS A: B, K; HOLDS B: K; MESSAGES A -> B: {A}K; END;";
+    assert_eq!(capslc_compiler::compile_text(text).diagnostics[0].code, "E0123");
+}
