@@ -4,7 +4,7 @@ use cil::Spec;
 use cil::export::{Export, ExportError};
 use clap::CommandFactory;
 
-use crate::commands::completions;
+use crate::commands::completions::CompletionsOption;
 use crate::input::CilFile;
 use crate::output::Output;
 use crate::process::{Error, Status, tell};
@@ -64,19 +64,17 @@ pub struct Exporter {
     choice: Choice,
     #[command(flatten)]
     output: Output,
-    /// Print a completion script for a shell
-    #[arg(long, value_name = "SHELL", exclusive = true)]
-    completions: Option<clap_complete::Shell>,
+    #[command(flatten)]
+    completions: CompletionsOption,
 }
 
 impl Exporter {
     /// Runs the binary whose command line is `Binary`.
     pub fn run<Binary: CommandFactory>(self, connector: Connector) -> Result<Status, Error> {
-        if let Some(shell) = self.completions {
-            return completions::print_script::<Binary>(shell);
-        }
-        let specs = self.choice.among(self.input.specs(&self.output)?)?;
-        self.output.write(&export(connector, &specs)?)?;
-        Ok(Status::Success)
+        self.completions.or::<Binary>(|| {
+            let specs = self.choice.among(self.input.specs(&self.output)?)?;
+            self.output.write(&export(connector, &specs)?)?;
+            Ok(Status::Success)
+        })
     }
 }

@@ -20,7 +20,7 @@ pub struct Inputs {
     pub files: Vec<PathBuf>,
     /// Also look in this folder for imported modules
     #[arg(short = 'I', long = "import-path", value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
-    pub import_paths: Vec<PathBuf>,
+    import_paths: Vec<PathBuf>,
 }
 
 impl Inputs {
@@ -88,7 +88,7 @@ pub fn read_source(path: &Path) -> Result<SourceFile, Error> {
 }
 
 /// Reads a UTF-8 file of at most `limit` bytes, or standard input for `-`.
-pub fn read_text(path: &Path, limit: usize) -> Result<String, Error> {
+fn read_text(path: &Path, limit: usize) -> Result<String, Error> {
     let text = match is_stdin(path) {
         true => decode(io::stdin().lock(), limit),
         false => File::open(path).and_then(|file| decode(file, limit)),

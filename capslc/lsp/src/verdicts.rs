@@ -148,7 +148,8 @@ impl Job {
 
     fn verify(&self, spec: &Spec) -> Vec<Finding> {
         // One thread, so that the editor keeps the others.
-        match cil_search::verify(spec, &Options { jobs: 1, monitor: self.monitor.clone(), ..Options::default() }) {
+        let options = Options { jobs: 1, compiled: true, monitor: self.monitor.clone(), ..Options::default() };
+        match cil_search::verify(spec, &options) {
             Ok(outcome) => outcome.results.iter().filter_map(|result| self.finding(spec, result)).collect(),
             Err(error) => self.failure(&error.to_string()),
         }

@@ -18,14 +18,47 @@ pub enum Standing {
     Attacked,
 }
 
+/// A [`Verdict`] without its details.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VerdictKind {
+    Attack,
+    Proved,
+    Bounded,
+    Unreachable,
+    Unknown,
+}
+
+impl VerdictKind {
+    pub const ALL: [VerdictKind; 5] = [Self::Attack, Self::Proved, Self::Bounded, Self::Unreachable, Self::Unknown];
+
+    fn of(verdict: &Verdict) -> VerdictKind {
+        match verdict {
+            Verdict::Attack { .. } => Self::Attack,
+            Verdict::Proved => Self::Proved,
+            Verdict::Bounded { .. } => Self::Bounded,
+            Verdict::Unreachable { .. } => Self::Unreachable,
+            Verdict::Unknown(_) => Self::Unknown,
+        }
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Attack => "attack",
+            Self::Proved => "proved",
+            Self::Bounded => "bounded",
+            Self::Unreachable => "unreachable",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub file: Option<String>,
     pub line: Option<u32>,
     pub goal: String,
     pub role: String,
-    /// `attack`, `proved`, `bounded`, `unreachable` or `unknown`.
-    pub verdict: &'static str,
+    pub verdict: VerdictKind,
     /// What the verdict covers, or why there is none.
     pub detail: String,
     /// The runs of an attack, or the bound that was covered.
@@ -52,7 +85,6 @@ pub struct Breach {
 impl Finding {
     pub fn new(protocol: &Protocol, result: &GoalResult, attack: Option<Breach>) -> Finding {
         let goal = &protocol.spec.goals[result.goal];
-        let (verdict, detail) = describe(result);
         let (runs, standing, stop) = match &result.verdict {
             Verdict::Attack { attack, .. } => (Some(attack.execution.trace.runs.len()), Standing::Attacked, None),
             Verdict::Proved | Verdict::Unreachable { uncast: true } => (None, Standing::Passed, None),
@@ -66,8 +98,8 @@ impl Finding {
             line: goal.source.as_ref().map(|source| source.line),
             goal: protocol.text_of(goal),
             role: protocol.role_name(&goal.role),
-            verdict,
-            detail,
+            verdict: VerdictKind::of(&result.verdict),
+            detail: detail(result),
             runs,
             standing,
             stop,
@@ -77,7 +109,7 @@ impl Finding {
 
     /// It passes only because the goal never applies, which is nothing to be glad of.
     pub fn is_moot(&self) -> bool {
-        self.standing == Standing::Passed && self.verdict == "unreachable"
+        self.standing == Standing::Passed && self.verdict == VerdictKind::Unreachable
     }
 }
 
@@ -110,24 +142,21 @@ pub fn verdict_line(spec: &Spec, result: &GoalResult) -> String {
     let own_slot = spec.slots.iter().find(|slot| slot.role == *role && slot.position == 1);
     let role = Notation::new(&spec.symbols).name(own_slot.map_or(role, |slot| &slot.variable)).to_owned();
     let place = result.environment.map_or(String::new(), |index| format!(" in {}", spec.environments[index].name));
-    let (verdict, detail) = describe(result);
-    format!("{verdict} for {role}{place}: {detail}")
+    format!("{} for {role}{place}: {}", VerdictKind::of(&result.verdict).word(), detail(result))
 }
 
-fn describe(result: &GoalResult) -> (&'static str, String) {
+fn detail(result: &GoalResult) -> String {
     match &result.verdict {
-        Verdict::Attack { attack, .. } => {
-            ("attack", format!("broken with {}", count(attack.execution.trace.runs.len(), "run")))
-        }
-        Verdict::Proved if result.environment.is_some() => ("proved", "holds in every execution".into()),
-        Verdict::Proved => ("proved", "holds for any number of runs".into()),
+        Verdict::Attack { attack, .. } => format!("broken with {}", count(attack.execution.trace.runs.len(), "run")),
+        Verdict::Proved if result.environment.is_some() => "holds in every execution".into(),
+        Verdict::Proved => "holds for any number of runs".into(),
         Verdict::Bounded { runs, stop } => {
             let cut = if *stop == Stop::Runs { String::new() } else { format!("; then {}", why_stopped(*stop)) };
-            ("bounded", format!("no attack with up to {}{cut}", count(*runs, "run")))
+            format!("no attack with up to {}{cut}", count(*runs, "run"))
         }
-        Verdict::Unreachable { uncast: true } => ("unreachable", "no agent has this role and honest partners".into()),
-        Verdict::Unreachable { uncast: false } => ("unreachable", "no run with honest partners gets this far".into()),
-        Verdict::Unknown(reason) => ("unknown", why_unknown(reason)),
+        Verdict::Unreachable { uncast: true } => "no agent has this role and honest partners".into(),
+        Verdict::Unreachable { uncast: false } => "no run with honest partners gets this far".into(),
+        Verdict::Unknown(reason) => why_unknown(reason),
     }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::Report;
 use crate::attack::{Line, Run, Step};
-use crate::finding::{Finding, Standing};
+use crate::finding::{Finding, Standing, VerdictKind};
 use crate::report::Scenario;
 
 #[derive(Serialize)]
@@ -104,11 +104,11 @@ fn goal_entry<'a>(report: &'a Report, scenario: &'a Scenario, finding: &'a Findi
         goal: &finding.goal,
         role: &finding.role,
         scenario: scenario.name(),
-        verdict: finding.verdict,
+        verdict: finding.verdict.word(),
         passed: finding.standing == Standing::Passed,
         runs: finding.runs,
         detail: &finding.detail,
-        reason: (finding.verdict == "unknown").then_some(&finding.detail),
+        reason: (finding.verdict == VerdictKind::Unknown).then_some(&finding.detail),
         attack: told.map(|(breach, story)| AttackEntry {
             number: breach.story + 1,
             smallest: breach.smallest,

@@ -6,7 +6,7 @@ use cil_search::{Outcome, Stop};
 
 use crate::attack::{self, Story};
 use crate::chart::Chart;
-use crate::finding::{Ending, Finding, Standing};
+use crate::finding::{Ending, Finding, Standing, VerdictKind};
 use crate::prose::{count, distinct};
 use crate::protocol::Protocol;
 use crate::readings::readings;
@@ -65,7 +65,7 @@ impl Report {
         Ok(Report {
             file: file.to_owned(),
             protocol: spec.name.to_string(),
-            chart: Chart::of_protocol(spec),
+            chart: Chart::of_protocol(spec, &protocol.notation),
             scenarios: searched.into_iter().map(scenario).collect(),
             attacks,
             readings: readings(&protocol, untyped),
@@ -89,15 +89,14 @@ impl Report {
         if total == 0 {
             return "There are no goals, so this says nothing about security.".to_owned();
         }
-        let tally = |verdict: &str| match self.findings().filter(|finding| finding.verdict == verdict).count() {
+        let tally = |verdict: VerdictKind| match self.findings().filter(|finding| finding.verdict == verdict).count() {
             0 => None,
-            number if verdict == "attack" => {
+            number if verdict == VerdictKind::Attack => {
                 Some(format!("{number} broken by {}", count(self.attacks.len(), "attack")))
             }
-            number => Some(format!("{number} {verdict}")),
+            number => Some(format!("{number} {}", verdict.word())),
         };
-        let tallies: Vec<_> =
-            ["attack", "proved", "bounded", "unreachable", "unknown"].into_iter().filter_map(tally).collect();
+        let tallies: Vec<_> = VerdictKind::ALL.into_iter().filter_map(tally).collect();
         let stopped_by = |stop| self.findings().any(|finding| finding.stop == Some(stop));
         let advice = if stopped_by(Stop::Time) {
             " Allow more time with --timeout, or settle for a bound with --runs."

@@ -94,7 +94,7 @@ impl Writer {
         };
         let goals = widest("goal", |finding| &finding.goal).min(GOAL_WIDTH);
         let roles = widest("for", |finding| &finding.role);
-        let verdicts = widest("", |finding| finding.verdict) + 2;
+        let verdicts = widest("", |finding| finding.verdict.word()) + 2;
         let start = |line: &str, goal: &str, role: &str| format!("  {line:>4}  {goal:goals$}  {role:roles$}  ");
         self.line(&[(DIM, &(start("line", "goal", "for") + "verdict"))]);
         for finding in findings {
@@ -104,7 +104,7 @@ impl Writer {
                 (PLAIN, &start(&line, &finding.goal, &finding.role)),
                 (
                     if finding.is_moot() { PLAIN } else { colour_of(finding.standing) },
-                    &format!("{:verdicts$}", finding.verdict),
+                    &format!("{:verdicts$}", finding.verdict.word()),
                 ),
                 (PLAIN, &format!("{}{see}", finding.detail)),
             ]);

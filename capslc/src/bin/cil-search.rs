@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
-use capslc::commands::completions;
-use capslc::commands::verify::Search;
+use capslc::commands::completions::CompletionsOption;
+use capslc::commands::verify::{Input, Search};
 use capslc::input::{CilFile, shown};
 use capslc::process::{Error, Status};
 
@@ -18,16 +18,13 @@ struct Arguments {
     input: CilFile,
     #[command(flatten)]
     search: Search,
-    /// Print a completion script for a shell
-    #[arg(long, value_name = "SHELL", exclusive = true)]
-    completions: Option<clap_complete::Shell>,
+    #[command(flatten)]
+    completions: CompletionsOption,
 }
 
 fn run(Arguments { input, search, completions }: Arguments) -> Result<Status, Error> {
-    match completions {
-        Some(shell) => completions::print_script::<Arguments>(shell),
-        None => search.run(&input.specs(&search.output)?, shown(input.path())),
-    }
+    let origin = Input { path: shown(input.path()), is_capsl: false };
+    completions.or::<Arguments>(|| search.run(&input.specs(&search.output)?, origin))
 }
 
 fn main() -> ExitCode {

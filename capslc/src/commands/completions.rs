@@ -25,8 +25,23 @@ impl Completions {
     }
 }
 
+/// The `--completions` option of the binaries that have no commands.
+#[derive(Debug, clap::Args)]
+pub struct CompletionsOption {
+    /// Print a completion script for a shell
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    completions: Option<Shell>,
+}
+
+impl CompletionsOption {
+    /// Prints the script if it was asked for, and otherwise does the binary's `work`.
+    pub fn or<Binary: CommandFactory>(&self, work: impl FnOnce() -> Result<Status, Error>) -> Result<Status, Error> {
+        self.completions.map_or_else(work, print_script::<Binary>)
+    }
+}
+
 /// Prints the script for the binary whose command line is `Binary`.
-pub fn print_script<Binary: CommandFactory>(shell: Shell) -> Result<Status, Error> {
+fn print_script<Binary: CommandFactory>(shell: Shell) -> Result<Status, Error> {
     let (mut command, mut script) = (Binary::command(), Vec::new());
     let name = command.get_name().to_owned();
     clap_complete::generate(shell, &mut command, name, &mut script);

@@ -163,9 +163,8 @@ impl Story {
 
 /// The distinct attacks among the results, in the order of the goals, and for each result how it is broken.
 ///
-/// Attacks are compared as they are told, so neither the search's names nor the scenario matter.
-/// One that is the beginning of a longer
-/// one with the same runs is told as part of that.
+/// Attacks are compared as they are told, so neither the search's names nor the scenario matter. One that is the
+/// beginning of a longer one with the same runs is told as part of that.
 pub fn tell_all(protocol: &Protocol, results: &[GoalResult]) -> (Vec<Story>, Vec<Option<Breach>>) {
     let cases = results.iter().enumerate().filter_map(|(index, result)| match &result.verdict {
         Verdict::Attack { attack, smallest } => {

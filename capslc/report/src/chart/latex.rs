@@ -1,6 +1,7 @@
 //! A chart as a TikZ picture.
 
 use cil::Spec;
+use cil::notation::Notation;
 
 use super::Chart;
 use super::layout::{Area, LINE, Layout, Purpose, Stroke};
@@ -13,7 +14,7 @@ const OPENING: &str = r"% Needs \usepackage{tikz}.
 
 /// The protocol's messages as a picture to `\input` in a paper.
 pub fn latex(spec: &Spec) -> String {
-    let layout = Layout::new(&Chart::of_protocol(spec));
+    let layout = Layout::new(&Chart::of_protocol(spec, &Notation::new(&spec.symbols)));
     let mut lines = Vec::new();
     for head in &layout.heads {
         let top = head.area.y + head.area.height;

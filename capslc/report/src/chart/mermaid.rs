@@ -1,12 +1,13 @@
 //! A chart as a Mermaid sequence diagram.
 
 use cil::Spec;
+use cil::notation::Notation;
 
 use super::{Chart, Row};
 
 /// The protocol's messages in Mermaid's language.
 pub fn mermaid(spec: &Spec) -> String {
-    let chart = Chart::of_protocol(spec);
+    let chart = Chart::of_protocol(spec, &Notation::new(&spec.symbols));
     let mut out = String::from("sequenceDiagram\n");
     // Lanes go by number, as a role may be called `end` or `note`.
     for (number, lane) in chart.lanes.iter().enumerate() {

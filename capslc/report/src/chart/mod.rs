@@ -54,7 +54,7 @@ struct Arrow {
 
 impl Chart {
     /// The messages as the designer wrote them.
-    pub fn of_protocol(spec: &Spec) -> Chart {
+    pub fn of_protocol(spec: &Spec, notation: &Notation) -> Chart {
         let roles = distinct(spec.arrows.iter().flat_map(|arrow| [&arrow.sender, &arrow.receiver]));
         let lane = |name| roles.iter().take_while(|&&role| role != name).count();
         let (mut rows, mut open) = (Vec::new(), &[][..]);
@@ -66,7 +66,6 @@ impl Chart {
             rows.push(Row::Arrow(Arrow { from, to, label, kind: None, remarks: Vec::new() }));
         }
         change_branch(&mut rows, open, &[]);
-        let notation = Notation::new(&spec.symbols);
         let lanes = roles.iter().map(|role| Lane { heading: vec![printable(notation.name(role))], is_attacker: false });
         Chart { title: printable(&format!("The messages of {}", spec.name)), lanes: lanes.collect(), rows }
     }

@@ -2,6 +2,7 @@
 
 use askama::Template;
 use cil::Spec;
+use cil::notation::Notation;
 
 use super::Chart;
 use super::layout::{Area, LINE, Layout, Purpose, Stroke};
@@ -20,7 +21,7 @@ struct Drawing<'a> {
 
 /// The protocol's messages as an SVG file.
 pub fn svg(spec: &Spec) -> String {
-    Chart::of_protocol(spec).svg() + "\n"
+    Chart::of_protocol(spec, &Notation::new(&spec.symbols)).svg() + "\n"
 }
 
 impl Chart {

@@ -37,19 +37,24 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub fn run(mut self) -> Result<Status, Error> {
+    pub fn run(self) -> Result<Status, Error> {
         let specs = self.inputs.specs(true, &self.search.output)?;
-        self.search.compiled = true;
-        self.search.run(&specs, shown(&self.inputs.files[0]))
+        self.search.run(&specs, Input { path: shown(&self.inputs.files[0]), is_capsl: true })
     }
+}
+
+/// Where the specs were read from.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    /// It stands for the file of a spec that does not name one.
+    pub path: &'a Path,
+    /// If so, the compiler has checked the axioms.
+    pub is_capsl: bool,
 }
 
 /// What to search for, and how to show the results.
 #[derive(Debug, clap::Args)]
 pub struct Search {
-    /// Do the specs come straight from the compiler?
-    #[arg(skip)]
-    compiled: bool,
     /// Look at no more than N runs, and let "no attack with up to N runs" pass
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     runs: Option<u16>,
@@ -92,11 +97,11 @@ fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 impl Search {
-    /// Checks the specs and writes the results. A spec that does not say where it is from is from `input`.
-    pub fn run(&self, specs: &[Spec], input: &Path) -> Result<Status, Error> {
-        let (specs, input) = (self.select(specs)?, input.to_string_lossy());
+    /// Checks the specs and writes the results.
+    pub fn run(&self, specs: &[Spec], input: Input) -> Result<Status, Error> {
+        let (specs, path) = (self.select(specs)?, input.path.to_string_lossy());
         let files: Vec<&str> =
-            specs.iter().map(|spec| spec.arrows.first().map_or(&*input, |arrow| &arrow.source.file)).collect();
+            specs.iter().map(|spec| spec.arrows.first().map_or(&*path, |arrow| &arrow.source.file)).collect();
         let watch = Watch::new();
         let is_live = self.format == Format::Text && self.output.is_terminal();
         let (mut reports, mut failed, mut file_began) = (Vec::new(), false, Instant::now());
@@ -107,7 +112,8 @@ impl Search {
             // The protocols of one file share its time, and each leaves what it does not use to the rest.
             let sharing = files[index..].iter().take_while(|&&other| other == file).count();
             let timeout = self.timeout.saturating_sub(file_began.elapsed()).div_f64(sharing as f64);
-            match self.check(spec, file, timeout, &watch) {
+            let options = Options { compiled: input.is_capsl, timeout, ..self.options(&watch) };
+            match check(spec, file, &options, &watch) {
                 Ok(report) => {
                     if is_live {
                         let gap = if reports.is_empty() { "" } else { "\n" };
@@ -170,20 +176,16 @@ impl Search {
         }
     }
 
-    fn check(&self, spec: &Spec, file: &str, timeout: Duration, watch: &Watch) -> Result<Report, cil_search::Error> {
-        let options = Options {
+    fn options(&self, watch: &Watch) -> Options {
+        Options {
             runs: self.runs.map(usize::from),
             untyped: self.untyped,
-            compiled: self.compiled,
             scenarios: self.scenarios(),
             line: self.goal,
-            timeout,
             jobs: self.jobs.map_or(0, usize::from),
             monitor: Arc::new(watch.monitor()),
             ..Options::default()
-        };
-        let outcome = watch.showing_progress(&spec.name, &options.monitor, || cil_search::verify(spec, &options))?;
-        Ok(Report::new(file, spec, &outcome, self.untyped)?)
+        }
     }
 
     fn render(&self, reports: &[Report]) -> String {
@@ -203,4 +205,9 @@ impl Search {
             Page::default()
         }
     }
+}
+
+fn check(spec: &Spec, file: &str, options: &Options, watch: &Watch) -> Result<Report, cil_search::Error> {
+    let outcome = watch.showing_progress(&spec.name, &options.monitor, || cil_search::verify(spec, options))?;
+    Ok(Report::new(file, spec, &outcome, options.untyped)?)
 }
