@@ -8,18 +8,20 @@ use super::choose::{Case, Urgency};
 use super::order::Moment;
 use super::pattern::{Origin, Task};
 use super::sums::Sum;
-use crate::terms::{Approximation, Head, Kind, Term};
+use crate::terms::{Head, Kind, Term, Terms};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Chain {
+pub struct Chain<'m> {
     pub from: Term,
     /// The moment at which the attacker gets `from` this way.
     pub since: Moment,
     pub origin: Origin,
     /// Must it take at least one more step?
     pub strict: bool,
-    /// Has `from`, or the sum that it is a summand of, had its chance to be rid of masks?
-    pub unmasked: bool,
+    /// The mixes whose values can lie on the way.
+    pub mixes: &'m [usize],
+    /// Is `from` a reading, or a summand of one? If not, it has yet to be read.
+    pub is_read: bool,
     pub target: Target,
 }
 
@@ -31,29 +33,30 @@ pub enum Target {
 }
 
 impl<'m> Search<'m, '_> {
-    pub(super) fn chain_cases(&mut self, chain: Chain, _: Moment) -> Urgency {
+    pub(super) fn chain_cases(&mut self, chain: Chain<'m>) -> Urgency {
         let from = self.store.follow(chain.from);
         let head = self.store.head(from);
         let (Target::Term(sought) | Target::Summand(sought, _)) = chain.target;
-        if self.model.always_known_in(self.store, from) {
+        if self.model.always_known_in(self.store, from) || self.is_known_by(from, chain.since) {
             return Urgency::Now;
-        }
-        if !chain.unmasked && !head.is_pair() && head.kind() != Kind::Var {
-            self.unmask_cases(from, sought, chain.since);
+        } else if !chain.is_read && !chain.mixes.is_empty() {
+            self.cases.push(Case::AsItIs);
+            self.mix_cases(from, chain.mixes, Some(sought));
+            return Urgency::Now;
         }
         let ends = !chain.strict && !head.is_pair() && head != Head::XOR && matches!(chain.target, Target::Term(_));
         match head.kind() {
-            Kind::Var if self.is_chosen_by(from, chain.since) => return Urgency::Now,
             Kind::Var if chain.strict => return Urgency::Blocked,
             Kind::Var => self.cases.push(Case::Pick(0)),
             Kind::Xor => {
-                let summands = self.unknown_summands(from, chain.since);
+                let summands = self.hidden_summands(from);
                 if summands.iter().any(|&summand| self.store.is_bits_variable(summand)) {
                     return Urgency::Blocked;
                 }
                 for (index, &summand) in summands.iter().enumerate() {
                     self.cases.extend(self.may_hold(summand, sought).then_some(Case::Pick(index)));
                     if let Target::Summand(_, sum) = chain.target
+                        && summands.len() > 1
                         && !self.is_used(from, sum)
                         && self.store.unifiable(summand, sought)
                     {
@@ -62,8 +65,8 @@ impl<'m> Search<'m, '_> {
                 }
             }
             _ if head.is_pair() => {
-                for (index, item) in self.store.leaves(from, Head::is_pair).into_iter().enumerate() {
-                    let may_give = self.may_hold(item, sought) || !self.masks(item, chain.since).is_empty();
+                for (index, item) in self.items(chain).into_iter().enumerate() {
+                    let may_give = !chain.mixes.is_empty() || self.may_hold(item, sought);
                     self.cases.extend(may_give.then_some(Case::Pick(index)));
                 }
             }
@@ -81,8 +84,18 @@ impl<'m> Search<'m, '_> {
         Urgency::Now
     }
 
+    /// The items of the pair that the chain stands on. A list among them stays whole if it may have to be read.
+    fn items(&self, chain: Chain) -> Terms {
+        let from = self.store.follow(chain.from);
+        match chain.mixes.is_empty() {
+            true => self.store.leaves(from, Head::is_pair),
+            false if self.store.head(from) == Head::CON => self.store.args(from),
+            false => self.store.items(from),
+        }
+    }
+
     /// Might the sought term be this one, or lie inside it?
-    pub(super) fn may_hold(&self, term: Term, sought: Term) -> bool {
+    fn may_hold(&self, term: Term, sought: Term) -> bool {
         let store = &*self.store;
         !self.model.always_known_in(store, term)
             && (matches!(store.kind(term), Kind::Var | Kind::Xor)
@@ -91,27 +104,27 @@ impl<'m> Search<'m, '_> {
                 || self.model.destructors.iter().any(|destructor| destructor.may_open(store, term)))
     }
 
-    pub(super) fn follow_chain(&mut self, chain: Chain, before: Moment, case: Case<'m>) -> bool {
+    pub(super) fn follow_chain(&mut self, chain: Chain<'m>, before: Moment, case: Case<'m>) -> bool {
         let from = self.store.follow(chain.from);
         let (Target::Term(sought) | Target::Summand(sought, _)) = chain.target;
         let next = match (self.store.kind(from), case, chain.target) {
             (_, Case::Plain, _) => return self.store.unify(from, sought),
-            (_, Case::Unmask(0), _) => return self.store.approximate(Approximation::Xor),
-            (_, Case::Unmask(chosen), _) => {
-                let masks = self.masks(from, chain.since);
-                let from = self.unmask(from, &masks, chosen);
-                let mut used = masks.into_iter().enumerate().filter(|(index, _)| chosen >> index & 1 == 1);
-                return used.all(|(_, mask)| self.is_delivered(mask, chain.since) || self.require(mask, chain.since))
-                    && self.pattern.add(Task::Chain(Chain { from, unmasked: true, ..chain }), before);
+            (_, Case::AsItIs, _) => {
+                self.read_as_it_is(from, chain.mixes, chain.since);
+                Chain { is_read: true, ..chain }
+            }
+            (_, Case::Mixed(mix, actor), _) => {
+                let Some(from) = self.read_as(from, mix, actor, chain.since) else { return false };
+                Chain { from, mixes: &mix.contents.mixes, is_read: true, ..chain }
             }
             (Kind::Var, ..) => Chain { strict: true, ..chain },
             (Kind::Xor, Case::Cancel(index), Target::Summand(_, sum)) => {
-                let summand = self.unknown_summands(from, chain.since)[index];
+                let summand = self.hidden_summands(from)[index];
                 let rest = self.with(sum, from);
                 return self.store.unify(summand, sought) && self.pattern.add(Task::Sum(rest), before);
             }
             (Kind::Xor, Case::Pick(index), _) => {
-                let summand = self.unknown_summands(from, chain.since)[index];
+                let summand = self.hidden_summands(from)[index];
                 let (rest, since) =
                     (self.with(Sum { sum: summand, used: None }, from), self.pattern.order.moment_before(before));
                 if !self.pattern.order.precede(chain.since, since) {
@@ -121,7 +134,7 @@ impl<'m> Search<'m, '_> {
                 Chain { from: summand, since, origin: Origin::Summed, strict: false, ..chain }
             }
             (_, Case::Pick(index), _) => {
-                Chain { from: self.store.leaves(from, Head::is_pair)[index], strict: false, ..chain }
+                Chain { from: self.items(chain)[index], strict: false, is_read: false, ..chain }
             }
             (_, Case::Open(index), _) => {
                 let destructor = &self.model.destructors[index];
@@ -135,11 +148,10 @@ impl<'m> Search<'m, '_> {
                 {
                     return false;
                 }
-                Chain { from: destructor.part + shift, since, strict: false, ..chain }
+                Chain { from: destructor.part + shift, since, strict: false, is_read: false, ..chain }
             }
             _ => return false,
         };
-        let unmasked = self.store.kind(from) == Kind::Xor;
-        self.pattern.add(Task::Chain(Chain { unmasked, ..next }), before)
+        self.pattern.add(Task::Chain(next), before)
     }
 }

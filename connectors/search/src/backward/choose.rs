@@ -7,7 +7,7 @@ use super::Search;
 use super::order::Moment;
 use super::pattern::{Constraint, Goal, Task};
 use crate::claim::ClaimKind;
-use crate::model::{Eval, Source};
+use crate::model::{Eval, Mix, Source};
 use crate::terms::{Approximation, Kind, Store, Term};
 
 /// How many of the newest goals a quick choice looks at.
@@ -43,11 +43,13 @@ pub enum Case<'m> {
     Pick(usize),
     /// The destructor with this index applies.
     Open(usize),
-    /// The attacker adds the known sums in this set to a value that it got. If none, they are too many to list.
-    Unmask(u32),
+    /// The actor has had the value in this mix.
+    Mixed(&'m Mix, Actor),
+    /// The value is its own reading.
+    AsItIs,
     /// This summand cancels.
     Cancel(usize),
-    /// The attacker knows this variable by the goal's moment.
+    /// The attacker knows this value by the goal's moment.
     Chosen(Term),
     /// The goal's moment comes before this one.
     Precede(Moment),
@@ -57,7 +59,7 @@ pub enum Case<'m> {
 
 impl Case<'_> {
     pub fn adds_run(&self) -> bool {
-        matches!(self, Case::Source(_, Actor::New(_)) | Case::Finish(Actor::New(_), _))
+        matches!(self, Case::Source(_, Actor::New(_)) | Case::Mixed(_, Actor::New(_)) | Case::Finish(Actor::New(_), _))
     }
 }
 
@@ -131,7 +133,8 @@ impl<'m> Search<'m, '_> {
     fn list_cases(&mut self, goal: Goal<'m>, limit: Urgency) -> Urgency {
         match goal.task {
             Task::Know(know) => return self.know_cases(know, goal.before, limit),
-            Task::Chain(chain) => return self.chain_cases(chain, goal.before),
+            Task::Chain(chain) => return self.chain_cases(chain),
+            Task::Read(read) => return self.read_cases(read, goal.before),
             Task::Sum(sum) => return self.sum_cases(sum, goal.before),
             Task::Own(application) => {
                 self.own_cases(application, goal.before);
@@ -160,6 +163,7 @@ impl<'m> Search<'m, '_> {
             (Task::Know(know), _) => self.know(know.term, before, case),
             (Task::Chain(chain), _) => self.follow_chain(chain, before, case),
             (Task::Sum(sum), _) => self.add_up(sum, before, case),
+            (Task::Read(read), _) => self.settle_reading(read, before, case),
             (Task::Own(application), _) => self.own(application, before, case),
             (Task::Eval { eval, depth }, Case::Pick(rule)) => self.rewrite(eval, rule, depth, before),
             (Task::Eval { eval, .. }, _) => {

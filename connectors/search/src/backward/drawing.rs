@@ -8,7 +8,7 @@ use super::choose::{Actor, Case};
 use super::order::Moment;
 use super::pattern::{Constraint, Fact, Origin, Task};
 use crate::model::{Access, Condition, Depth, Source};
-use crate::terms::{Shift, Store, Term};
+use crate::terms::{Kind, Shift, Store, Term};
 
 /// With more sources for a symbol than this, those that suit each term of a template are remembered.
 const MANY_SOURCES: usize = 16;
@@ -20,12 +20,14 @@ impl<'m> Search<'m, '_> {
         let (model, original) = (self.model, self.original_of(term));
         let is_lost = |name: &Name| losses.iter().any(|loss| matches!(loss, Loss::Old(old) if old == name));
         let fits = |source: &&Source| {
-            source.leak.as_ref().is_none_or(is_lost) && (source.has_sums || !in_sum) && source.admits(self.store, term)
+            source.leak.as_ref().is_none_or(is_lost)
+                && (source.contents.has_sums || !in_sum)
+                && source.contents.admits(self.store, term)
         };
         let sources = model.sources.of(self.store.head(term));
         match original.filter(|_| sources.len() > MANY_SOURCES) {
             Some(original) => {
-                let shortlist = || sources.filter(|source| source.admits(&model.store, original)).collect();
+                let shortlist = || sources.filter(|source| source.contents.admits(&model.store, original)).collect();
                 let shortlist = self.shortlists.entry(original).or_insert_with(shortlist);
                 self.pattern.candidates.extend(shortlist.iter().copied().filter(fits));
             }
@@ -41,7 +43,7 @@ impl<'m> Search<'m, '_> {
         let has_losses = self.has_losses(before);
         for index in candidates.0..candidates.1 {
             let source = self.pattern.candidates[index];
-            if source.depth == Depth::Inside && !source.admits(self.store, term) {
+            if source.depth == Depth::Inside && !source.contents.admits(self.store, term) {
                 continue;
             }
             let viable = |store: &mut Store, shift, conditions: &[Condition]| {
@@ -86,7 +88,7 @@ impl<'m> Search<'m, '_> {
             self.pattern.facts.push(Fact {
                 term,
                 moment,
-                origin: if source.has_sums { Origin::Summed } else { origin },
+                origin: if source.contents.has_sums { Origin::Summed } else { origin },
             });
             if source.depth == Depth::Exact && !self.store.unify(source.term + shift, term) {
                 return false;
@@ -94,8 +96,11 @@ impl<'m> Search<'m, '_> {
         }
         if source.depth == Depth::Inside {
             inner = self.pattern.order.moment_before(moment);
-            let unmasked = !self.may_be_masked(source);
-            let chain = Chain { from: source.term + shift, since: inner, origin, strict: true, unmasked, target };
+            let mix = source.mix.map(|index| &self.model.sources.mixes[index]);
+            let from = mix.map_or(source.term + shift, |mix| self.read(mix, run));
+            let is_read = mix.is_some() || self.model.store.kind(source.term) != Kind::Var;
+            let chain =
+                Chain { from, since: inner, origin, strict: true, mixes: &source.contents.mixes, is_read, target };
             self.pattern.add(Task::Chain(chain), moment);
         }
         if !self.advance(run, source.step) {

@@ -34,7 +34,10 @@ impl<'m> Search<'m, '_> {
             _ if head.is_pair() => self.require_arguments(term, before),
             _ if self.model.always_known_in(self.store, term) => true,
             Kind::Var => self.pattern.wait(term, before),
-            Kind::Xor => self.pattern.add(Task::Sum(Sum { sum: term, used: None }), before),
+            Kind::Xor => {
+                self.pattern.sums.push((term, before));
+                self.pattern.add(Task::Sum(Sum { sum: term, used: None }), before)
+            }
             Kind::Name if symbol.access == Access::Disclosed => {
                 self.making_of(term).is_some_and(|made| self.pattern.order.precede(made, before))
             }

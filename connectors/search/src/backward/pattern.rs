@@ -6,6 +6,7 @@ use super::Search;
 use super::chain::Chain;
 use super::knowledge::Know;
 use super::order::{Moment, Order};
+use super::reading::Read;
 use super::sums::Sum;
 use crate::model::{Condition, Demands, Eval, Source};
 use crate::terms::{Shift, Term};
@@ -61,8 +62,9 @@ pub enum Task<'m> {
     Know(Know),
     /// The attacker has the secrets that an application needs.
     Own(Term),
-    Chain(Chain),
+    Chain(Chain<'m>),
     Sum(Sum),
+    Read(Read<'m>),
     /// `depth` counts the rewrites that led to it.
     Eval {
         eval: Eval,
@@ -79,6 +81,8 @@ pub enum Constraint<'m> {
     Less(Term, Term),
     /// No rule rewrites this application at its root.
     Normal(Term),
+    /// At this moment the value is new to the attacker, and none of these mixes has had it.
+    Unmixed(Term, &'m [usize], Moment),
     /// The attacker uses the claim's loss with this index.
     Lost(usize),
     /// The attacker uses the secrets of this exposed principal, whom the trace must therefore have.
@@ -109,6 +113,8 @@ pub struct Pattern<'m> {
     pub runs: Vec<Run>,
     pub order: Order,
     pub facts: Vec<Fact>,
+    /// The sums that the attacker has been asked to know, each by a moment.
+    pub sums: Vec<(Term, Moment)>,
     pub constraints: Vec<Constraint<'m>>,
     /// The sources that goals may still come from.
     pub candidates: Vec<&'m Source>,
@@ -131,6 +137,7 @@ pub struct Mark {
     runs: usize,
     order: (usize, usize),
     facts: usize,
+    sums: usize,
     constraints: usize,
     candidates: usize,
     changes: usize,
@@ -194,6 +201,7 @@ impl<'m> Pattern<'m> {
             runs,
             order: self.order.size(),
             facts,
+            sums: self.sums.len(),
             constraints,
             candidates: self.candidates.len(),
             changes: self.changes.len(),
@@ -214,6 +222,7 @@ impl<'m> Pattern<'m> {
         self.runs.truncate(mark.runs);
         self.order.shrink(mark.order);
         self.facts.truncate(mark.facts);
+        self.sums.truncate(mark.sums);
         self.constraints.truncate(mark.constraints);
         self.candidates.truncate(mark.candidates);
         self.counts = mark.counts;

@@ -1,33 +1,49 @@
 //! Goals that the attacker knows a sum.
 //!
-//! A sum that it knows is the `xor` of known terms that are no sums and of sums that it took out of messages, each used
-//! once. So a summand that cannot vanish into a variable is known on its own, or meets its equal in the same sum or in
-//! one from a message. A variable that the attacker chose earlier drops out. One that it has not yet had to choose
-//! takes whatever value makes the sum known.
+//! Call a normal form that is neither a sum nor `0` a *factor*. What the attacker knows at a moment is the vector space
+//! that is spanned by the factors that it knows and by its readings (`backward::reading`) of what it has taken out of
+//! messages. Leave out each reading that it knew before, and write the sum with as few readings as can be. Then no
+//! reading is used twice, and none is a single factor beside what is public.
+//!
+//! Take a summand that cannot vanish into the value of a variable. It equals another summand, or is a known factor, or
+//! is a summand of one of those readings. Each case leaves a goal of the same kind that has fewer readings, or else
+//! fewer summands. Two more rules remove a variable:
+//!
+//! - One that the attacker knows by then drops out. The rest may need other readings, so those used are forgotten.
+//! - One that stands nowhere else in the sum is the `xor` of the rest and of a new variable that the attacker knows.
 
 use super::Search;
 use super::chain::Target;
 use super::choose::{Case, Urgency};
 use super::order::Moment;
 use super::pattern::Task;
-use crate::terms::{Approximation, Head, Pivot, Term, Terms};
+use crate::terms::{Approximation, Head, Kind, Pivot, Term, Terms};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sum {
     pub sum: Term,
-    /// A list of the sums from messages that have been added in.
+    /// A list of the readings that have been added in.
     pub used: Option<Term>,
 }
 
 impl<'m> Search<'m, '_> {
-    /// The summands, less those that the attacker is sure to know by the moment.
-    pub(super) fn unknown_summands(&mut self, sum: Term, moment: Moment) -> Terms {
+    /// The summands, less those that are public.
+    pub(super) fn hidden_summands(&self, sum: Term) -> Terms {
         let mut summands = self.store.summands(sum);
-        summands.retain(|&mut term| !self.model.always_known_in(self.store, term) && !self.is_chosen_by(term, moment));
+        summands.retain(|&mut term| !self.model.always_known_in(self.store, term));
         summands
     }
 
-    /// What is left to know once a sum from a message is added in.
+    /// The summands that the attacker is not yet sure to know by the moment, and the readings that stay used.
+    fn unknown_summands(&mut self, Sum { sum, used }: Sum, moment: Moment) -> (Terms, Option<Term>) {
+        let mut summands = self.hidden_summands(sum);
+        let count = summands.len();
+        summands.retain(|&mut term| !self.is_chosen_by(term, moment));
+        let used = used.filter(|_| summands.len() == count);
+        (summands, used)
+    }
+
+    /// What is left to know once a reading is added in.
     pub(super) fn with(&mut self, sum: Sum, addend: Term) -> Sum {
         let used = sum.used.map_or(addend, |used| self.store.apply(Head::CON, &[addend, used]));
         Sum { sum: self.store.apply(Head::XOR, &[sum.sum, addend]), used: Some(used) }
@@ -39,7 +55,7 @@ impl<'m> Search<'m, '_> {
     }
 
     pub(super) fn sum_cases(&mut self, sum: Sum, before: Moment) -> Urgency {
-        let summands = self.unknown_summands(sum.sum, before);
+        let (summands, _) = self.unknown_summands(sum, before);
         if summands.len() <= 1 {
             self.cases.push(Case::Plain);
             return Urgency::Now;
@@ -52,7 +68,7 @@ impl<'m> Search<'m, '_> {
         });
         match (unordered, self.store.pivot(&summands)) {
             (Some(wait), _) => self.cases.extend([Case::Chosen(wait.variable), Case::Precede(wait.before)]),
-            (None, Pivot::Stays(pivot)) => {
+            (None, Pivot::Stays(pivot)) if self.store.kind(summands[pivot]) != Kind::Var => {
                 self.cases.push(Case::Pick(pivot));
                 for (index, &other) in summands.iter().enumerate().filter(|&(index, _)| index != pivot) {
                     if !self.store.is_bits_variable(other) && self.store.unifiable(summands[pivot], other) {
@@ -68,10 +84,11 @@ impl<'m> Search<'m, '_> {
     }
 
     pub(super) fn add_up(&mut self, sum: Sum, before: Moment, case: Case<'m>) -> bool {
-        let mut summands = self.unknown_summands(sum.sum, before);
+        let (mut summands, used) = self.unknown_summands(sum, before);
         if summands.len() <= 1 {
             return summands.iter().all(|&summand| self.require(summand, before));
         }
+        let sum = Sum { sum: self.store.sum(&summands, &[]), used };
         match (case, self.store.pivot(&summands)) {
             // This orders no moments, as the two may yet turn out to be those of one fact.
             (Case::Chosen(variable), _) => self.require(variable, before) && self.pattern.add(Task::Sum(sum), before),
@@ -90,11 +107,11 @@ impl<'m> Search<'m, '_> {
                 let rest = Sum { sum: self.store.sum(&summands, &[pivot, other]), ..sum };
                 self.store.unify(summands[pivot], summands[other]) && self.pattern.add(Task::Sum(rest), before)
             }
-            (_, Pivot::Stays(pivot)) => {
+            (Case::Pick(_), Pivot::Stays(pivot)) => {
                 let rest = Sum { sum: self.store.sum(&summands, &[pivot]), ..sum };
                 self.require(summands[pivot], before) && self.pattern.add(Task::Sum(rest), before)
             }
-            (_, Pivot::Zero | Pivot::Tangled) => self.store.approximate(Approximation::Xor),
+            _ => self.store.approximate(Approximation::Xor),
         }
     }
 }

@@ -5,9 +5,11 @@
 //! instance of a term in some template. Lining `c` up with each such term shows which parts `X` can stand for. These
 //! may be variables again, whose values were fixed earlier, so by induction on time:
 //!
-//! > The value of `X` was known to the attacker before the run got it, or is an instance of one of [`Flows::values`].
+//! > The value of `X` was known to the attacker before the run got it, or is the value that one of [`Flows::values`] has
+//! > in a run that had got to that term by then.
 //!
-//! A variable that has no such account can hold anything.
+//! A variable that has no such account can hold anything. A sum in a pattern is accounted for as a whole, like a
+//! variable, and a variable that the run learns by undoing it is a mix (`model::mixes`), where the account stops.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -32,20 +34,33 @@ pub struct Flows<'m> {
     under: FxHashMap<Term, Term>,
     /// Terms that honest runs build, with all their subterms.
     built: Vec<Term>,
-    open_sums: Vec<Term>,
+    /// The variables whose values a run computes, and does not find in a message.
+    computed: FxHashSet<Term>,
+    /// Each variable that a run learns by undoing a sum, with that sum, in the order of learning.
+    pub undone: Vec<(Term, Term)>,
+    /// The mixes by address, each with the template and the first step that have it.
+    pub mixed: Vec<(Term, usize, usize)>,
+    /// Can a pattern or a law take a `[ ]` list apart?
+    splits_lists: bool,
 }
 
 /// The terms that a variable can stand for.
+#[derive(Debug, Default)]
 pub struct Values {
+    /// Those that are no mixes.
     pub terms: Vec<Term>,
+    /// Indices into [`Flows::mixed`].
+    pub mixes: Vec<usize>,
     /// Can it also be a concatenation or list of several?
     pub several: bool,
 }
 
 impl<'m> Flows<'m> {
     pub fn new(model: &'m Model<'m>) -> Self {
-        let (into, under, built, open_sums) = Default::default();
-        let mut flows = Flows { model, store: &model.store, into, under, built, open_sums };
+        let (store, (into, under, built, computed, undone, mixed)) = (&model.store, Default::default());
+        let has_list = |rule: &Rewrite| store.subterms(rule.left).iter().any(|&term| store.head(term) == Head::CON);
+        let splits_lists = model.theory.has(cil::prelude::CON) || model.rewrites.iter().any(has_list);
+        let mut flows = Flows { model, store, into, under, built, computed, undone, mixed, splits_lists };
         for rule in &model.rewrites {
             flows.store.args(rule.left).into_iter().for_each(|arg| flows.descend(arg, None, &mut Vec::new()));
             flows.built.push(rule.right);
@@ -93,6 +108,9 @@ impl<'m> Flows<'m> {
         }
         demands.known.iter().for_each(|&field| self.descend(field, None, &mut Vec::new()));
         self.match_all(&mut matched);
+        self.undo_sums(demands, &is_new);
+        let unread: Vec<Term> = is_new.iter().copied().filter(|term| !self.into.contains_key(term)).collect();
+        self.computed.extend(unread);
         for condition in &demands.conditions {
             let &Condition::Equal(a, b) = condition else { continue };
             self.built.extend([a, b]);
@@ -113,9 +131,32 @@ impl<'m> Flows<'m> {
         matched.into_iter().for_each(|eval| self.evaluated(eval));
     }
 
+    /// Accounts for each new variable that is the only one without an account in a sum of the message that has one.
+    fn undo_sums(&mut self, demands: &Demands, is_new: &FxHashSet<Term>) {
+        if !self.model.theory.has(cil::prelude::XOR) {
+            return;
+        }
+        let (store, applications) = (self.store, demands.evals.iter().map(|eval| eval.application));
+        let mut sums = store.subterms_of(demands.known.iter().copied().chain(applications));
+        sums.retain(|sum| store.kind(*sum) == Kind::Xor && self.into.contains_key(sum));
+        let is_learned = |term: &Term| is_new.contains(term) && !self.model.sources.applications.contains_key(term);
+        while let Some((variable, sum)) = sums.iter().find_map(|&sum| {
+            let mut summands = store.summands(sum);
+            summands.retain(|term| store.kind(*term) == Kind::Var && !self.into.contains_key(term));
+            matches!(summands[..], [only] if is_learned(&only)).then(|| (summands[0], sum))
+        }) {
+            self.into.insert(variable, Vec::new());
+            self.undone.push((variable, sum));
+        }
+    }
+
+    /// The items that are variables or sums.
     fn variables_among_items(&self, term: Term) -> impl Iterator<Item = Term> + use<'m> {
         let store = self.store;
-        store.leaves(term, Head::is_pair).into_iter().filter(move |&leaf| store.kind(leaf) == Kind::Var)
+        store
+            .leaves(term, Head::is_pair)
+            .into_iter()
+            .filter(move |&leaf| matches!(store.kind(leaf), Kind::Var | Kind::Xor))
     }
 
     /// Accounts for each new variable of a pattern by the innermost application around it, and lists them in `found`.
@@ -124,7 +165,7 @@ impl<'m> Flows<'m> {
         let mut pending = vec![(term, around)];
         while let Some((term, around)) = pending.pop() {
             let head = self.store.head(term);
-            if head.kind() == Kind::Var {
+            if matches!(head.kind(), Kind::Var | Kind::Xor) {
                 if let Some(around) = around.filter(|_| !self.into.contains_key(&term)) {
                     self.into.insert(term, Vec::new());
                     self.under.insert(term, around);
@@ -187,6 +228,7 @@ impl<'m> Flows<'m> {
     /// The value of an application that a run computes. The account leaves out the case that no rule applies.
     fn evaluated(&mut self, eval: &Eval) {
         self.built.push(eval.application);
+        self.computed.insert(eval.value);
         self.into.entry(eval.value).or_default();
         for rule in self.rules_for(eval) {
             if self.store.args(rule.left).iter().any(|&arg| self.variables_among_items(arg).any(|v| v == rule.right)) {
@@ -213,8 +255,10 @@ impl<'m> Flows<'m> {
         patterns.dedup();
         let store = self.store;
         let mut built = store.subterms_of(self.built.iter().copied());
-        let is_open = |sum| store.summands(sum).iter().any(|&summand| store.is_bits_variable(summand));
-        self.open_sums = built.iter().copied().filter(|&term| store.kind(term) == Kind::Xor && is_open(term)).collect();
+        let mixed = built.iter().chain(self.undone.iter().map(|(variable, _)| variable)).filter(|&&t| self.is_mixed(t));
+        self.mixed = mixed.filter_map(|&term| self.model.place_of(term).map(|(t, step)| (term, t, step))).collect();
+        self.mixed.sort_unstable();
+        self.mixed.dedup();
         built.retain(|&term| store.head(term).arity() > 0 && !store.head(term).is_pair());
         for pattern in patterns {
             let alike =
@@ -244,18 +288,31 @@ impl<'m> Flows<'m> {
         }
     }
 
-    /// The sums that can be solved for a variable. The search then sees their other summands in its value.
-    pub fn open_sums(&self) -> &[Term] {
-        &self.open_sums
+    /// Is it a sum with a variable among its summands, or a variable that is learned by undoing a sum?
+    pub fn is_mixed(&self, term: Term) -> bool {
+        match self.store.kind(term) {
+            Kind::Xor => self.store.summands(term).iter().any(|&summand| self.store.is_bits_variable(summand)),
+            Kind::Var => self.undone.iter().any(|&(variable, _)| variable == term),
+            _ => false,
+        }
     }
 
-    /// What the variable can stand for, or `None` if anything. For the value of an application that a run computes,
-    /// the application itself is left out. `applications` gives it for any such value met on the way.
-    pub fn values(&self, variable: Term, applications: &FxHashMap<Term, Term>) -> Option<Values> {
-        let store = self.store;
+    /// The term's index in [`Flows::mixed`]. A mix that is part of a law has none.
+    pub fn mix(&self, term: Term) -> Option<usize> {
+        self.mixed.binary_search_by_key(&term, |&(mixed, ..)| mixed).ok()
+    }
+
+    pub fn is_computed(&self, variable: Term) -> bool {
+        self.computed.contains(&variable)
+    }
+
+    /// What a variable or a received sum can stand for, or `None` if anything. For the value of an application that a
+    /// run computes, the application itself is left out.
+    pub fn values(&self, variable: Term) -> Option<Values> {
+        let (store, applications) = (self.store, &self.model.sources.applications);
         let sort = store.sort(variable);
         let holds_lists = sort.meets(Sort::CAT | store.classes[Head::CON.sym() as usize]);
-        let mut values = Values { terms: Vec::new(), several: false };
+        let mut values = Values::default();
         let mut seen = FxHashSet::default();
         let (mut pending, mut is_first) = (vec![(variable, false)], true);
         while let Some((term, in_part)) = pending.pop() {
@@ -266,7 +323,11 @@ impl<'m> Flows<'m> {
             }
             let head = store.head(term);
             values.several |= in_part && holds_lists;
-            if head.kind() == Kind::Var {
+            if !is_own && self.is_mixed(term) {
+                // Its value may be a list that the attacker has mixed in, and a part of that is not its value.
+                values.mixes.push(self.mix(term).filter(|_| !(in_part && self.splits_lists))?);
+                continue;
+            } else if is_own || head.kind() == Kind::Var {
                 if store.sort(term).within(self.model.known) || !in_part && !store.sort(term).meets(sort) {
                     continue;
                 }
@@ -287,6 +348,8 @@ impl<'m> Flows<'m> {
                 values.terms.push(term);
             }
         }
+        values.mixes.sort_unstable();
+        values.mixes.dedup();
         Some(values)
     }
 }

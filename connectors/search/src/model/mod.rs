@@ -8,8 +8,10 @@
 
 mod ability;
 mod build;
+mod contents;
 mod flows;
 mod laws;
+mod mixes;
 mod simulate;
 mod sources;
 mod symbols;
@@ -20,6 +22,7 @@ use cil::theory::Theory;
 use cil::{Environment, Name, Spec};
 
 pub use laws::{Destructor, Rewrite, uncovered_law};
+pub use mixes::{Given, Mix};
 pub use sources::{Depth, Source, Sources};
 pub use symbols::{Access, Symbols};
 
@@ -68,6 +71,8 @@ pub struct Step {
     pub depth: usize,
     /// The first step after it that is not below it.
     pub end: usize,
+    /// The address after the last term that it or a step before it builds.
+    pub top: u32,
     /// Has the run sent or received, here or earlier?
     pub active: bool,
     pub demands: Demands,
@@ -172,6 +177,13 @@ impl<'a> Model<'a> {
     /// `None` for an oracle.
     pub fn role(&self, template: usize) -> Option<&'a Role> {
         self.roles.roles.get(template)
+    }
+
+    /// The template and the first step that have the term. `None` for a part of a law.
+    pub fn place_of(&self, term: Term) -> Option<(usize, usize)> {
+        let template = self.templates.partition_point(|template| template.block.start <= term.0).checked_sub(1)?;
+        let steps = &self.templates[template].steps;
+        Some((template, steps.partition_point(|step| step.top <= term.0))).filter(|&(_, step)| step < steps.len())
     }
 
     pub fn role_played_by(&self, principal: &str) -> Option<usize> {

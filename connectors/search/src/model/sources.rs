@@ -3,8 +3,9 @@
 use cil::{Loss, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::contents::Contents;
 use super::flows::Flows;
-use super::{Access, Condition, Demands, Destructor, Model};
+use super::{Access, Condition, Demands, Destructor, Mix, Model};
 use crate::terms::{Head, Kind, Term};
 
 /// The most ways to one part of a message that are listed. Nested ciphers under unknown keys multiply them.
@@ -21,10 +22,9 @@ pub struct Source {
     pub opening: Option<usize>,
     pub term: Term,
     pub depth: Depth,
-    /// What is sought must be an instance of one of these. They are sorted by symbol.
-    filter: Option<Vec<Term>>,
-    /// Can a sum lie there?
-    pub has_sums: bool,
+    /// The index of the term among the mixes, if it is one.
+    pub mix: Option<usize>,
+    pub contents: Contents,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,10 +50,11 @@ pub struct Opening {
 pub struct Sources {
     all: Vec<Source>,
     pub openings: Vec<Opening>,
+    pub mixes: Vec<Mix>,
     /// The sources of the terms with each symbol at the head.
     by_symbol: Vec<Vec<usize>>,
     /// The application that each [`super::Eval`] variable of a template stands for.
-    applications: FxHashMap<Term, Term>,
+    pub(super) applications: FxHashMap<Term, Term>,
 }
 
 impl Sources {
@@ -70,15 +71,6 @@ impl Sources {
     pub fn way_to(&self, source: &Source) -> impl Iterator<Item = &Opening> {
         let opening = |index: Option<usize>| index.map(|index| &self.openings[index]);
         std::iter::successors(opening(source.opening), move |inner| opening(inner.outer))
-    }
-}
-
-impl Source {
-    pub fn admits(&self, store: &crate::terms::Store, sought: Term) -> bool {
-        let Some(filter) = &self.filter else { return true };
-        let sym = |term| store.head(term).sym();
-        let first = filter.partition_point(|&term| sym(term) < sym(sought));
-        filter[first..].iter().take_while(|&&term| sym(term) == sym(sought)).any(|&term| store.compatible(term, sought))
     }
 }
 
@@ -215,7 +207,8 @@ impl Model<'_> {
 
     fn add_source(&mut self, origin: &Origin, opening: Option<usize>, term: Term, depth: Depth) {
         let Origin { template, step, leak } = origin.clone();
-        self.sources.all.push(Source { template, step, leak, opening, term, depth, filter: None, has_sums: false });
+        let contents = Contents::default();
+        self.sources.all.push(Source { template, step, leak, opening, term, depth, mix: None, contents });
     }
 
     /// Works out what each source that is not a plain term can give, and lists the sources by symbol.
@@ -227,82 +220,36 @@ impl Model<'_> {
         (self.store, self.sources.all) = (store, all);
 
         let flows = Flows::new(self);
-        let filter = |source: &Source| match source.depth {
-            Depth::Exact if self.store.kind(source.term) != Kind::Var => Some(vec![source.term]),
-            Depth::Exact => flows.values(source.term, &self.sources.applications).map(|values| values.terms),
-            Depth::Inside => self.contents(&flows, source.term),
-        };
-        let filters: Vec<_> = self.sources.all.iter().map(filter).collect();
-        let (store, sources) = (&self.store, &mut self.sources);
-        sources.by_symbol = vec![Vec::new(); self.symbols.len()];
-        let xor_in_play = self.theory.has(cil::prelude::XOR);
-        for (index, (source, mut filter)) in sources.all.iter_mut().zip(filters).enumerate() {
-            let is_sum = |&term: &Term| store.kind(term) == Kind::Xor;
-            source.has_sums = source.depth == Depth::Inside
-                && (is_sum(&source.term) || filter.as_ref().map_or(xor_in_play, |terms| terms.iter().any(is_sum)));
-            let mut symbols: Vec<usize> = match &mut filter {
-                Some(terms) => {
-                    terms.sort_unstable_by_key(|&term| store.head(term).sym());
-                    terms.iter().map(|&term| store.head(term).sym() as usize).collect()
-                }
-                None => {
-                    let fits = |&sym: &usize| {
-                        source.depth == Depth::Inside || store.sort(source.term).meets(store.classes[sym] | store.nat)
-                    };
-                    (0..self.symbols.len()).filter(fits).collect()
-                }
+        let mut mixes = self.find_mixes(&flows);
+        for index in 0..mixes.len() {
+            mixes[index].contents = self.contents(&flows, &mixes, mixes[index].term);
+        }
+        let describe = |source: &Source| {
+            let values = || flows.values(source.term).map(|values| values.terms);
+            let contents = match source.depth {
+                Depth::Inside => self.contents(&flows, &mixes, source.term),
+                Depth::Exact if flows.is_mixed(source.term) => Contents::exactly(&self.store, Some(Vec::new())),
+                Depth::Exact if self.store.kind(source.term) == Kind::Var => Contents::exactly(&self.store, values()),
+                Depth::Exact => Contents::exactly(&self.store, Some(vec![source.term])),
             };
-            symbols.dedup();
-            symbols.into_iter().for_each(|sym| sources.by_symbol[sym].push(index));
-            source.filter = filter;
+            (flows.mix(source.term), contents)
+        };
+        let described: Vec<_> = self.sources.all.iter().map(describe).collect();
+        let (store, sources) = (&self.store, &mut self.sources);
+        (sources.mixes, sources.by_symbol) = (mixes, vec![Vec::new(); self.symbols.len()]);
+        for (index, (source, description)) in sources.all.iter_mut().zip(described).enumerate() {
+            (source.mix, source.contents) = description;
+            let fits = |&sym: &usize| {
+                source.depth == Depth::Inside || store.sort(source.term).meets(store.classes[sym] | store.nat)
+            };
+            let any = || (0..self.symbols.len()).filter(fits).collect();
+            source
+                .contents
+                .symbols(store)
+                .unwrap_or_else(any)
+                .into_iter()
+                .for_each(|s| sources.by_symbol[s].push(index));
         }
-    }
-
-    /// All that can be taken out of the value of a term and was not known before. `None` if it could be anything.
-    fn contents(&self, flows: &Flows, term: Term) -> Option<Vec<Term>> {
-        let store = &self.store;
-        if store.kind(term) == Kind::Var && !store.sort(term).meets(self.containers()) {
-            return Some(Vec::new());
-        }
-        let (mut contents, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut pending = vec![(term, false)];
-        while let Some((term, is_inside)) = pending.pop() {
-            if !seen.insert((term, is_inside)) || self.is_always_known(term) {
-                continue;
-            }
-            let head = store.head(term);
-            if head.kind() == Kind::Var {
-                let values = flows.values(term, &self.sources.applications)?;
-                pending.extend(values.terms.iter().map(|&value| (value, is_inside || values.several)));
-                if store.is_bits_variable(term) {
-                    pending.extend(flows.open_sums().iter().map(|&sum| (sum, true)));
-                }
-                pending.extend(self.sources.applications.get(&term).filter(|_| is_inside).map(|&value| (value, true)));
-                continue;
-            }
-            contents.extend((is_inside && !head.is_pair() || head == Head::XOR).then_some(term));
-            if head.is_pair() || head == Head::XOR {
-                pending.extend(store.args(term).into_iter().map(|arg| (arg, true)));
-            }
-            for destructor in self.destructors.iter().filter(|destructor| destructor.may_open(store, term)) {
-                match destructor.argument {
-                    Some(position) => pending.push((store.arg(term, position), true)),
-                    None if store.args(destructor.whole).contains(&destructor.part) => {
-                        pending.extend(store.args(term).into_iter().map(|arg| (arg, true)));
-                    }
-                    None => return None,
-                }
-            }
-        }
-        Some(contents)
-    }
-
-    /// The classes of the values that something can be taken out of.
-    fn containers(&self) -> crate::terms::Sort {
-        let wholes = self.destructors.iter().map(|destructor| self.store.head(destructor.whole));
-        let classes =
-            wholes.chain([Head::CAT, Head::CON, Head::XOR]).map(|head| self.store.classes[head.sym() as usize]);
-        classes.fold(crate::terms::Sort::NONE, |all, class| all | class)
     }
 }
 

@@ -27,6 +27,7 @@ impl<'a> Model<'a> {
                 None => builder.start(index, &mut step),
             }
             builder.step(role, written, id, &mut step);
+            step.top = builder.block().end;
             checkpoints.push(builder.checkpoint());
             builder.refutations(role, written, &mut step);
             steps.push(step);
@@ -52,7 +53,7 @@ impl<'a> Model<'a> {
         let demands = Demands { known, owned: owned.into_iter().collect(), conditions: Vec::new(), evals };
         self.add_template(Template {
             block,
-            steps: vec![Step { end: 1, demands, sends, ..Step::default() }],
+            steps: vec![Step { end: 1, top: block.end, demands, sends, ..Step::default() }],
             application,
         });
     }

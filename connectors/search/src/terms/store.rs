@@ -286,6 +286,11 @@ impl Store {
         }
     }
 
+    /// Gives a value to a variable that only stands in for it.
+    pub fn define(&mut self, variable: Term, value: Term) {
+        self.link(variable, value);
+    }
+
     /// Points an unbound variable, or a term known to be equal, at another term.
     pub(super) fn link(&mut self, from: Term, to: Term) {
         self.write(from.0, self.cells[from.0 as usize] | u64::from(to.0.wrapping_sub(from.0)));

@@ -1,0 +1,138 @@
+//! What a source can give that the attacker did not know already.
+
+use rustc_hash::FxHashSet;
+
+use super::Model;
+use super::flows::{Flows, Values};
+use super::mixes::Mix;
+use crate::terms::{Head, Kind, Sort, Store, Term};
+
+#[derive(Debug, Default)]
+pub struct Contents {
+    /// What is sought must be an instance of one of these, which are sorted by symbol. `None` if it can be anything.
+    terms: Option<Vec<Term>>,
+    /// Can a sum lie there?
+    pub has_sums: bool,
+    /// The mixes whose values can lie there, as indices into `Sources::mixes`.
+    pub mixes: Vec<usize>,
+}
+
+impl Contents {
+    /// Nothing but instances of the terms, or with `None` anything but a sum.
+    pub(super) fn exactly(store: &Store, mut terms: Option<Vec<Term>>) -> Contents {
+        terms.iter_mut().for_each(|terms| terms.sort_unstable_by_key(|&term| store.head(term).sym()));
+        Contents { terms, ..Contents::default() }
+    }
+
+    pub fn admits(&self, store: &Store, sought: Term) -> bool {
+        let Some(terms) = &self.terms else { return true };
+        let sym = |term| store.head(term).sym();
+        let first = terms.partition_point(|&term| sym(term) < sym(sought));
+        terms[first..].iter().take_while(|&&term| sym(term) == sym(sought)).any(|&term| store.compatible(term, sought))
+            || self.has_sums && store.head(sought) == Head::CON
+    }
+
+    /// The symbols at the heads of what it admits. Lists are sought only as summands, and any sum may have one.
+    pub(super) fn symbols(&self, store: &Store) -> Option<Vec<usize>> {
+        let heads = self.terms.as_ref()?.iter().map(|&term| store.head(term)).filter(|&head| head != Head::CON);
+        let mut symbols: Vec<_> = heads.chain(self.has_sums.then_some(Head::CON)).map(|h| h.sym() as usize).collect();
+        symbols.dedup();
+        Some(symbols)
+    }
+}
+
+/// How a term is come by.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Place {
+    /// It is the source itself, and only what is inside it counts.
+    Whole,
+    Inside,
+    Summand,
+}
+
+struct Walk<'w> {
+    model: &'w Model<'w>,
+    flows: &'w Flows<'w>,
+    mixes: &'w [Mix],
+    pending: Vec<(Term, Place)>,
+    terms: Vec<Term>,
+    found: Contents,
+}
+
+impl Model<'_> {
+    /// All that can be taken out of the value of a term.
+    pub(super) fn contents(&self, flows: &Flows, mixes: &[Mix], term: Term) -> Contents {
+        let is_solid = self.store.kind(term) == Kind::Var && !self.store.sort(term).meets(self.containers());
+        let pending = if is_solid { Vec::new() } else { vec![(term, Place::Whole)] };
+        let walk = Walk { model: self, flows, mixes, pending, terms: Vec::new(), found: Contents::default() };
+        walk.finish().unwrap_or_else(|| Contents {
+            terms: None,
+            has_sums: self.theory.has(cil::prelude::XOR),
+            mixes: (0..mixes.len()).collect(),
+        })
+    }
+
+    /// The classes of the values that something can be taken out of.
+    fn containers(&self) -> Sort {
+        let wholes = self.destructors.iter().map(|destructor| self.store.head(destructor.whole));
+        let classes =
+            wholes.chain([Head::CAT, Head::CON, Head::XOR]).map(|head| self.store.classes[head.sym() as usize]);
+        classes.fold(Sort::NONE, |all, class| all | class)
+    }
+}
+
+impl Walk<'_> {
+    /// `None` if it could be anything.
+    fn finish(mut self) -> Option<Contents> {
+        let mut seen = FxHashSet::default();
+        while let Some((term, place)) = self.pending.pop() {
+            if seen.insert((term, place)) && !self.model.is_always_known(term) {
+                self.visit(term, place)?;
+            }
+        }
+        self.found.mixes.sort_unstable();
+        self.found.mixes.dedup();
+        Some(Contents { terms: Contents::exactly(&self.model.store, Some(self.terms)).terms, ..self.found })
+    }
+
+    fn visit(&mut self, term: Term, place: Place) -> Option<()> {
+        let (model, store) = (self.model, &self.model.store);
+        let head = store.head(term);
+        if self.flows.is_mixed(term) {
+            let index = self.flows.mix(term)?;
+            self.found.has_sums = true;
+            self.found.mixes.extend((place == Place::Inside).then_some(index));
+            self.pending.extend(self.mixes[index].own.iter().map(|&own| (own, Place::Summand)));
+            for given in &self.mixes[index].given {
+                self.add_values(given.values.as_ref()?, Place::Summand);
+            }
+        } else if head.kind() == Kind::Var {
+            self.add_values(&self.flows.values(term)?, place);
+            let application = model.sources.applications.get(&term).filter(|_| place != Place::Whole);
+            self.pending.extend(application.map(|&application| (application, place)));
+        } else if head == Head::XOR {
+            self.found.has_sums = true;
+            self.pending.extend(store.summands(term).into_iter().map(|summand| (summand, Place::Summand)));
+        } else {
+            self.terms.extend((place != Place::Whole && !head.is_pair()).then_some(term));
+            let args = store.args(term);
+            let mut parts = if head.is_pair() { &args[..] } else { &[] }.to_vec();
+            for destructor in model.destructors.iter().filter(|destructor| destructor.may_open(store, term)) {
+                match destructor.argument {
+                    Some(position) => parts.push(args[position]),
+                    None if store.args(destructor.whole).contains(&destructor.part) => parts.extend(&args),
+                    None => return None,
+                }
+            }
+            self.pending.extend(parts.into_iter().map(|part| (part, Place::Inside)));
+        }
+        Some(())
+    }
+
+    fn add_values(&mut self, values: &Values, place: Place) {
+        let inside = if place == Place::Whole { Place::Inside } else { place };
+        let place = if values.several { inside } else { place };
+        self.pending.extend(values.terms.iter().map(|&term| (term, place)));
+        self.pending.extend(values.mixes.iter().map(|&mix| (self.mixes[mix].term, inside)));
+    }
+}
