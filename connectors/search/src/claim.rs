@@ -2,9 +2,10 @@
 
 use cil::roles::Role;
 use cil::{Assertion, Located, Loss, Name};
+use rustc_hash::FxHashMap;
 
 use crate::model::{Access, Model};
-use crate::terms::Term;
+use crate::terms::{Head, Kind, Term};
 
 /// What a run with honest principals relies on when it gets to one of some steps.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -60,7 +61,36 @@ pub struct Lemma {
     pub principals: Vec<Term>,
 }
 
+/// The lemmas of a scenario.
+#[derive(Debug, Default)]
+pub struct Lemmas {
+    /// Those about a fresh value of the run itself, by its head.
+    fresh: FxHashMap<Head, Vec<Lemma>>,
+    others: Vec<Lemma>,
+}
+
+impl Lemmas {
+    pub fn add(&mut self, model: &Model, claim: &Claim) {
+        for lemma in claim.lemmas(model) {
+            match model.store.head(lemma.secret) {
+                head if head.kind() == Kind::Name => self.fresh.entry(head).or_default().push(lemma),
+                _ => self.others.push(lemma),
+            }
+        }
+    }
+
+    /// Those that may be about a term with this head.
+    pub fn about(&self, head: Head) -> impl Iterator<Item = &Lemma> {
+        self.fresh.get(&head).into_iter().flatten().chain(&self.others)
+    }
+}
+
 impl Claim {
+    /// Is it that a fresh value of the run itself stays secret?
+    pub fn is_makers_secret(&self, model: &Model) -> bool {
+        self.lemmas(model).iter().any(|lemma| model.store.kind(lemma.secret) == Kind::Name)
+    }
+
     /// The claim of a goal, leaving injectivity aside.
     pub fn of(model: &Model, index: usize) -> Option<Claim> {
         let goal = &model.spec.goals[index];

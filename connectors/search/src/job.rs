@@ -10,7 +10,7 @@ use crate::Stop;
 use crate::accomplice::with_one_accomplice;
 use crate::backward::{self, Distinct, Found, Pass, Query};
 use crate::budget::Budget;
-use crate::claim::{Claim, ClaimKind, Lemma};
+use crate::claim::{Claim, ClaimKind, Lemmas};
 use crate::horn::Saturated;
 use crate::model::Model;
 use crate::terms::{Approximation, Store};
@@ -24,6 +24,8 @@ pub struct Job {
     pub claim: Claim,
     /// What the interpreter checks a trace against. Absent if only a proof of the claim is of any use.
     pub goal: Option<Located>,
+    /// Among jobs that have had as many turns, the lower rank goes first.
+    pub rank: u8,
     /// The most runs to look at.
     limit: usize,
     /// The bound of the next pass.
@@ -57,7 +59,7 @@ pub struct Refutation {
 pub struct Tools<'t> {
     pub model: &'t Model<'t>,
     pub interpreter: &'t Interpreter<'t>,
-    pub lemmas: &'t [Lemma],
+    pub lemmas: &'t Lemmas,
     pub store: &'t mut Store,
 }
 
@@ -65,11 +67,18 @@ impl Job {
     pub fn new(scenario: usize, model: &Model, claim: Claim, goal: Option<Located>, limit: usize) -> Job {
         let rivals = if let ClaimKind::Partners { count, .. } = claim.kind { count - 1 } else { 0 };
         let bound = (model.roles.roles.len() + if claim.kind == ClaimKind::Never { 0 } else { rivals + 2 }).min(limit);
+        // Secrets make lemmas, of which the maker's helps the others. An attack also shows that a goal is reached.
+        let rank = match claim.kind {
+            ClaimKind::Secret(_) => u8::from(!claim.is_makers_secret(model)),
+            ClaimKind::Never => 3,
+            _ => 2,
+        };
         let doubt = model.uncovered.clone();
         Job {
             scenario,
             claim,
             goal,
+            rank,
             limit,
             bound,
             turns: rivals.saturating_sub(1) as u32,
@@ -183,7 +192,7 @@ impl Job {
 
     fn query<'q, 't: 'q>(&'q self, tools: &Tools<'t>, bound: usize, enough: usize) -> Query<'q> {
         let (model, claim, clauses, turn) = (tools.model, &self.claim, self.clauses.as_deref(), self.turns);
-        let lemmas = if claim.losses.is_empty() { tools.lemmas } else { &[] };
+        let lemmas = tools.lemmas;
         Query { model, claim, lemmas, clauses, bound, enough, distinct: Distinct::Nowhere, well_typed: false, turn }
     }
 

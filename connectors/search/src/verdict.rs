@@ -12,7 +12,7 @@ use cil::{Assertion, Located, Name, Property};
 use crate::claim::{Claim, ClaimKind};
 use crate::job::{Job, Refutation, Status};
 use crate::model::Model;
-use crate::terms::Kind;
+use crate::terms::{Kind, Term};
 use crate::{Reason, Stop, Verdict};
 
 /// The jobs of one scenario, as a verdict sees them.
@@ -152,12 +152,22 @@ fn injective(model: &Model, claim: Claim, goal: &Located, limit: Option<usize>, 
 
 /// Is it proved that no partner serves two runs?
 fn is_unshared(model: &Model, claim: &Claim, peer: usize, variables: &[Name], jobs: &mut dyn Jobs) -> bool {
-    let mut holds = |kind| matches!(jobs.ask(Claim { kind, ..claim.clone() }, None).status, Status::Holds);
-    let slots = model.roles.roles[peer].slots.iter().filter(|&slot| !model.theory.signature.is_principal(slot));
-    holds(ClaimKind::Unique(variables.to_vec()))
-        || slots
-            .into_iter()
-            .any(|slot| holds(ClaimKind::Tied { peer, variables: variables.to_vec(), slot: slot.clone() }))
+    let template = &model.templates[peer];
+    let is_learned = |&&(ref name, value): &&(Name, Term)| {
+        !model.theory.signature.is_principal(name) && (peer == claim.role || model.store.kind(value) != Kind::Name)
+    };
+    let slots = template.steps.iter().flat_map(|step| &step.gained).filter(is_learned);
+    let ties = slots.map(|(slot, _)| ClaimKind::Tied { peer, variables: variables.to_vec(), slot: slot.clone() });
+    for kind in [ClaimKind::Unique(variables.to_vec())].into_iter().chain(ties) {
+        let job = jobs.ask(Claim { kind, ..claim.clone() }, None);
+        if matches!(job.status, Status::Holds) {
+            return true;
+        } else if job.is_open() && job.turns == 0 {
+            // The rest can wait for its first turn.
+            break;
+        }
+    }
+    false
 }
 
 /// What is known of a goal that asks for both.

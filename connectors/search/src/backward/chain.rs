@@ -54,7 +54,9 @@ impl<'m> Search<'m, '_> {
                     return Urgency::Blocked;
                 }
                 for (index, &summand) in summands.iter().enumerate() {
-                    self.cases.extend(self.may_hold(summand, sought).then_some(Case::Pick(index)));
+                    if self.may_hold(summand, sought) {
+                        self.cases.push(Case::Pick(index));
+                    }
                     if let Target::Summand(_, sum) = chain.target
                         && summands.len() > 1
                         && !self.is_used(from, sum)
@@ -95,13 +97,13 @@ impl<'m> Search<'m, '_> {
     }
 
     /// Might the sought term be this one, or lie inside it?
-    fn may_hold(&self, term: Term, sought: Term) -> bool {
+    pub(super) fn may_hold(&mut self, term: Term, sought: Term) -> bool {
         let store = &*self.store;
         !self.model.always_known_in(store, term)
             && (matches!(store.kind(term), Kind::Var | Kind::Xor)
-                || store.compatible(term, sought)
                 || store.head(term).is_pair()
-                || self.model.destructors.iter().any(|destructor| destructor.may_open(store, term)))
+                || self.model.destructors.iter().any(|destructor| destructor.may_open(store, term))
+                || self.store.unifiable(term, sought))
     }
 
     pub(super) fn follow_chain(&mut self, chain: Chain<'m>, before: Moment, case: Case<'m>) -> bool {

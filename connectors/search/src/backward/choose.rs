@@ -90,13 +90,19 @@ impl<'m> Search<'m, '_> {
     pub(super) fn choose(&mut self) -> Option<usize> {
         let first = self.cases.len();
         let mut best: Option<((Urgency, u32), usize)> = None;
-        for (rank, index) in (0..self.pattern.agenda().len()).rev().enumerate() {
+        let (count, focus) = (self.pattern.agenda().len(), self.goal_in_focus());
+        let older = (0..count.saturating_sub(1)).rev().filter(|&index| Some(index) != focus);
+        for (rank, index) in count.checked_sub(1).into_iter().chain(focus).chain(older).enumerate() {
             // An execution that merely reaches a goal is rarely hard to find, so it is not worth weighing every goal.
             let is_good = best.is_some_and(|((urgency, _), _)| urgency <= Urgency::Normal);
-            if rank >= GLANCE && is_good && self.query.claim.kind == ClaimKind::Never {
+            if rank > GLANCE && is_good && self.query.claim.kind == ClaimKind::Never {
                 break;
             }
             let (goal, start) = (self.pattern.agenda()[index], self.cases.len());
+            if self.probe.is_some_and(|probe| !probe.covers(&goal)) {
+                continue;
+            }
+            self.looks += 1;
             let urgency = self.list_cases(goal, best.map_or(Urgency::Late, |((urgency, _), _)| urgency));
             let cases = &self.cases[start..];
             let is_forced = cases.len() <= 1 && !cases.iter().any(Case::adds_run);
@@ -114,13 +120,18 @@ impl<'m> Search<'m, '_> {
         best.map(|(_, index)| index)
     }
 
+    /// On a long agenda, a goal of the step that was last drawn on, or of the one before. It often has one case left.
+    fn goal_in_focus(&self) -> Option<usize> {
+        let (agenda, focus) = (self.pattern.agenda(), self.pattern.counts.focus);
+        let is_near = |goal: &Goal| focus.0.wrapping_sub(goal.before.0) <= 1;
+        (agenda.len() > GLANCE).then(|| agenda[..agenda.len() - 1].iter().rposition(is_near))?
+    }
+
     /// The lightest goal is split first. Goals far from the claim weigh more, so that none waits for ever. Odd turns
     /// lean further that way, and towards fresh values, in case the other weights suit a protocol badly.
     fn weigh(&self, goal: Goal, cases: u32) -> u32 {
         let term = if let Task::Know(know) = goal.task { Some(self.store.follow(know.term)) } else { None };
-        if term.is_some_and(|term| self.refuted.contains(&term)) {
-            0
-        } else if self.query.turn.is_multiple_of(2) {
+        if self.query.turn.is_multiple_of(2) {
             cases + goal.generation
         } else {
             cases

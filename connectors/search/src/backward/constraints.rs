@@ -44,11 +44,13 @@ impl Search<'_, '_> {
         let (facts, order) = (&self.pattern.facts, &mut self.pattern.order);
         facts.len() > MAX_COMPARED_FACTS
             || facts.iter().enumerate().all(|(i, a)| {
-                facts[..i].iter().filter(|b| self.store.equal(a.term, b.term)).all(|b| {
-                    !a.origin.excludes(b.origin)
-                        && !order.reaches(a.moment, b.moment)
-                        && !order.reaches(b.moment, a.moment)
-                })
+                facts[..i].iter().filter(|b| a.digest.may_equal(b.digest) && self.store.equal(a.term, b.term)).all(
+                    |b| {
+                        !a.origin.excludes(b.origin)
+                            && !order.reaches(a.moment, b.moment)
+                            && !order.reaches(b.moment, a.moment)
+                    },
+                )
             })
     }
 
@@ -89,10 +91,7 @@ impl Search<'_, '_> {
     /// Does a lemma say that the attacker cannot have the term by this moment?
     pub(super) fn is_secret(&self, term: Term, before: Moment) -> bool {
         let applies = |lemma: &Lemma, first_run: usize| {
-            let (template, head) = (&self.model.templates[lemma.template], self.store.head(lemma.secret));
-            if head.kind() == Kind::Name && head != self.store.head(term) {
-                return false;
-            }
+            let template = &self.model.templates[lemma.template];
             self.pattern.runs[first_run..].iter().filter(|run| run.template == lemma.template).any(|run| {
                 let is_honest = |&principal: &Term| {
                     self.store.sort(self.store.follow(principal + run.shift)).within(self.model.sorts.honest)
@@ -102,7 +101,8 @@ impl Search<'_, '_> {
                     && lemma.principals.iter().all(is_honest)
             })
         };
-        self.query.lemmas.iter().any(|lemma| applies(lemma, 0))
+        self.query.claim.losses.is_empty()
+            && self.query.lemmas.about(self.store.head(term)).any(|lemma| applies(lemma, 0))
             || before != self.plan.end && self.plan.hypotheses.iter().any(|lemma| applies(lemma, 1))
     }
 

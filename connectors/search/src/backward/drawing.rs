@@ -6,12 +6,9 @@ use super::Search;
 use super::chain::{Chain, Target};
 use super::choose::{Actor, Case};
 use super::order::Moment;
-use super::pattern::{Constraint, Fact, Origin, Task};
+use super::pattern::{Constraint, Origin, Task};
 use crate::model::{Access, Condition, Depth, Source};
 use crate::terms::{Kind, Shift, Store, Term};
-
-/// With more sources for a symbol than this, those that suit each term of a template are remembered.
-const MANY_SOURCES: usize = 16;
 
 impl<'m> Search<'m, '_> {
     /// Lists the sources that a term, or with `in_sum` a sum that it is a summand of, may come from.
@@ -24,15 +21,7 @@ impl<'m> Search<'m, '_> {
                 && (source.contents.has_sums || !in_sum)
                 && source.contents.admits(self.store, term)
         };
-        let sources = model.sources.of(self.store.head(term));
-        match original.filter(|_| sources.len() > MANY_SOURCES) {
-            Some(original) => {
-                let shortlist = || sources.filter(|source| source.contents.admits(&model.store, original)).collect();
-                let shortlist = self.shortlists.entry(original).or_insert_with(shortlist);
-                self.pattern.candidates.extend(shortlist.iter().copied().filter(fits));
-            }
-            None => self.pattern.candidates.extend(sources.filter(fits)),
-        }
+        self.pattern.candidates.extend(model.sources_for(self.store.head(term), original).filter(fits));
         (first, self.pattern.candidates.len())
     }
 
@@ -41,6 +30,7 @@ impl<'m> Search<'m, '_> {
         let model = self.model;
         let (first, mut is_marked) = (self.cases.len(), false);
         let has_losses = self.has_losses(before);
+        self.looks += (candidates.1 - candidates.0) as u64;
         for index in candidates.0..candidates.1 {
             let source = self.pattern.candidates[index];
             if source.depth == Depth::Inside && !source.contents.admits(self.store, term) {
@@ -54,6 +44,7 @@ impl<'m> Search<'m, '_> {
                 if run.template != source.template
                     || !self.is_on_course(&run, source.step)
                     || !viable(self.store, run.shift, &[])
+                    || !self.may_be_in_sum(source, run.shift, term)
                 {
                     continue;
                 } else if !std::mem::replace(&mut is_marked, true) {
@@ -63,7 +54,7 @@ impl<'m> Search<'m, '_> {
                     self.cases.push(Case::Source(source, Actor::Run(index)));
                 }
             }
-            if !viable(self.store, Shift::default(), &[]) {
+            if !viable(self.store, Shift::default(), &[]) || !self.may_be_in_sum(source, Shift::default(), term) {
                 continue;
             }
             for agent in self.idle_agents(source.template) {
@@ -77,6 +68,16 @@ impl<'m> Search<'m, '_> {
         self.cases[first..].sort_by_key(|case| matches!(case, Case::Source(_, Actor::New(_))));
     }
 
+    /// False if the source is a sum whose summands are all in sight, and none can hold the term.
+    fn may_be_in_sum(&mut self, source: &Source, shift: Shift, term: Term) -> bool {
+        let summands = match source.mix.map(|index| &self.model.sources.mixes[index]) {
+            Some(mix) if mix.given.is_empty() => mix.own[..].into(),
+            None if self.model.store.kind(source.term) == Kind::Xor => self.model.store.summands(source.term),
+            _ => return true,
+        };
+        summands.into_iter().any(|summand| self.may_hold(summand + shift, term))
+    }
+
     /// The target comes, at `moment`, from this source in the actor's run.
     pub(super) fn draw_on(&mut self, source: &'m Source, actor: Actor, target: Target, moment: Moment) -> bool {
         let generation = self.pattern.counts.generation;
@@ -84,12 +85,9 @@ impl<'m> Search<'m, '_> {
         let (shift, sent) = (self.pattern.runs[run].shift, self.moment(run, source.step));
         let origin = if self.model.role(source.template).is_some() { Origin::Sent(sent) } else { Origin::Oracle };
         let mut inner = moment;
+        self.pattern.counts.focus = sent;
         if let Target::Term(term) = target {
-            self.pattern.facts.push(Fact {
-                term,
-                moment,
-                origin: if source.contents.has_sums { Origin::Summed } else { origin },
-            });
+            self.add_fact(term, moment, if source.contents.has_sums { Origin::Summed } else { origin });
             if source.depth == Depth::Exact && !self.store.unify(source.term + shift, term) {
                 return false;
             }

@@ -90,7 +90,16 @@ impl<'m> Search<'m, '_> {
     }
 
     fn fact_for(&self, term: Term) -> Option<Fact> {
-        self.pattern.facts.iter().find(|fact| self.store.equal(fact.term, term)).copied()
+        let digest = self.store.digest(term);
+        self.pattern
+            .facts
+            .iter()
+            .find(|fact| fact.digest.may_equal(digest) && self.store.equal(fact.term, term))
+            .copied()
+    }
+
+    pub(super) fn add_fact(&mut self, term: Term, moment: Moment, origin: Origin) {
+        self.pattern.facts.push(Fact { term, digest: self.store.digest(term), moment, origin });
     }
 
     /// The moment at which the attacker first has a term that it takes out of a message.
@@ -99,7 +108,7 @@ impl<'m> Search<'m, '_> {
             Some(fact) => (!fact.origin.excludes(origin)).then_some(fact.moment),
             None => {
                 let moment = self.pattern.order.moments(1);
-                self.pattern.facts.push(Fact { term, moment, origin });
+                self.add_fact(term, moment, origin);
                 Some(moment)
             }
         }
@@ -209,7 +218,7 @@ impl<'m> Search<'m, '_> {
         if let Case::Source(source, actor) = case {
             return self.draw_on(source, actor, Target::Term(term), moment);
         }
-        self.pattern.facts.push(Fact { term, moment, origin: Origin::Built });
+        self.add_fact(term, moment, Origin::Built);
         match case {
             Case::Raise { exponents, hidden } => self.raise(term, exponents, hidden, moment),
             Case::Build { swapped: true } => self.store.swap_secrets(term).is_some_and(|term| self.build(term, moment)),

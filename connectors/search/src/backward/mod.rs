@@ -36,6 +36,7 @@ mod normal;
 mod order;
 mod owners;
 mod pattern;
+mod probe;
 mod reading;
 mod root;
 mod sums;
@@ -43,19 +44,19 @@ mod witness;
 
 use cil::interpreter::ReplayError;
 use cil::trace::Trace;
-use rustc_hash::FxHashMap;
 
 pub use root::Distinct;
 
 use crate::budget::Budget;
-use crate::claim::{Claim, Lemma};
+use crate::claim::{Claim, Lemmas};
 use crate::horn::{Oracle, Saturated};
-use crate::model::{Model, Source};
-use crate::terms::{Approximation, Store, Term};
+use crate::model::Model;
+use crate::terms::{Approximation, Store};
 use choose::Case;
 use pattern::Pattern;
 
-const REMEMBERED_REFUTATIONS: usize = 2;
+/// A step that looks at more goals and sources than this costs more of the budget.
+const LOOKS_A_STEP: u64 = 32;
 
 /// Tries a trace that rests on a dropped constraint or an uncovered law, and so may not be an execution.
 pub type Judge<'j> = &'j dyn Fn(&Trace) -> Result<(), ReplayError>;
@@ -65,7 +66,7 @@ pub type Judge<'j> = &'j dyn Fn(&Trace) -> Result<(), ReplayError>;
 pub struct Query<'m> {
     pub model: &'m Model<'m>,
     pub claim: &'m Claim,
-    pub lemmas: &'m [Lemma],
+    pub lemmas: &'m Lemmas,
     pub clauses: Option<&'m Saturated>,
     /// The most runs.
     pub bound: usize,
@@ -110,12 +111,13 @@ struct Search<'m, 'j> {
     oracle: Option<Oracle<'m>>,
     /// The cases of the goals that are being split, outermost first.
     cases: Vec<Case<'m>>,
-    /// The sources that suit each term of a template, where a symbol has many.
-    shortlists: FxHashMap<Term, Vec<&'m Source>>,
-    /// The terms of the goals whose cases all died most recently. They may well die again in the next branch.
-    refuted: Vec<Term>,
-    /// How many branches have not died, but were cut or came to an end.
-    escapes: u64,
+    /// The probe under way.
+    probe: Option<probe::Probe>,
+    /// The number of the goal that died last, or whose descendant did.
+    culprit: u32,
+    steps: u64,
+    /// How many goals and sources the latest step has looked at.
+    looks: u64,
     budget: &'j mut Budget,
     judge: Judge<'j>,
     pass: Pass,
@@ -128,9 +130,9 @@ struct Stop;
 pub fn search(query: Query, store: &mut Store, budget: &mut Budget, judge: Judge) -> Pass {
     let (model, plan) = (query.model, root::Plan::new(query));
     let (mark, oracle) = (store.mark(), query.clauses.map(|clauses| Oracle::new(model, clauses)));
-    let (pattern, cases, shortlists, refuted, escapes, pass) = Default::default();
+    let (pattern, cases, probe, culprit, steps, looks, pass) = Default::default();
     let mut search =
-        Search { query, model, store, pattern, plan, oracle, cases, shortlists, refuted, escapes, budget, judge, pass };
+        Search { query, model, store, pattern, plan, oracle, cases, probe, culprit, steps, looks, budget, judge, pass };
     let finished = search.roots().is_ok();
     search.pass.complete = finished || search.pass.found.as_ref().is_some_and(|found| found.runs <= query.enough);
     search.store.undo(mark);
@@ -158,7 +160,11 @@ impl<'m> Search<'m, '_> {
     }
 
     fn explore(&mut self) -> Result<(), Stop> {
-        if !self.budget.spend(self.store.bytes() + self.pattern.bytes()) {
+        self.steps += 1;
+        let cost = 1 + std::mem::take(&mut self.looks) / LOOKS_A_STEP;
+        if !self.budget.spend_many(cost, self.store.bytes() + self.pattern.bytes())
+            || self.probe.is_some_and(|probe| self.steps > probe.last_step)
+        {
             return Err(Stop);
         } else if self.pattern.size() > self.query.bound {
             return Ok(());
@@ -168,28 +174,34 @@ impl<'m> Search<'m, '_> {
             return Ok(());
         }
         let first = self.cases.len();
-        let Some(chosen) = self.choose() else { return self.finish() };
+        let Some(chosen) = self.choose() else { return if self.probe.is_some() { Err(Stop) } else { self.finish() } };
+        let whole = self.pattern.mark();
         let goal = self.pattern.take(chosen);
+        self.culprit = goal.number;
         let last = self.cases.len();
         if self.cases[first..].iter().any(Case::adds_run) && self.is_underivable(goal) {
             self.cases.truncate(first);
             return Ok(());
         }
-        let escapes = self.escapes;
         for index in first..last {
             let case = self.cases[index];
+            let steps = self.steps;
+            self.culprit = goal.number;
             self.branch(|search| search.apply(goal, case))?;
-            let top = self.store.top();
-            self.refuted.retain(|term| term.0 < top);
+            if self.culprit >= self.pattern.counts.goals {
+                self.culprit = goal.number;
+            } else if self.culprit != goal.number && index + 1 < last {
+                let culprit = self.culprit;
+                self.pattern.undo(whole);
+                if self.probe(culprit, self.steps - steps)? {
+                    self.cases.truncate(first);
+                    self.culprit = culprit;
+                    return Ok(());
+                }
+                self.pattern.take(chosen);
+            }
         }
         self.cases.truncate(first);
-        if let pattern::Task::Know(know) = goal.task
-            && escapes == self.escapes
-            && last > first + 1
-        {
-            self.refuted.insert(0, self.store.follow(know.term));
-            self.refuted.truncate(REMEMBERED_REFUTATIONS);
-        }
         Ok(())
     }
 
@@ -212,7 +224,6 @@ impl<'m> Search<'m, '_> {
             Some(normal::Rewrites::Perhaps) => _ = self.store.approximate(Approximation::Typing),
             None => {}
         }
-        self.escapes += 1;
         let (trace, doubt) = self.witness();
         if witness::is_too_large(&trace) {
             self.budget.stop = Some(crate::Stop::Memory);

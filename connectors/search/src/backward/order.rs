@@ -1,7 +1,7 @@
 //! A strict partial order that grows, and shrinks again in reverse.
 
 /// A moment: a step of a run, or a step of the attacker's reasoning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Moment(pub u32);
 
 const NONE: u32 = u32::MAX;

@@ -9,7 +9,7 @@ use super::order::{Moment, Order};
 use super::reading::Read;
 use super::sums::Sum;
 use crate::model::{Condition, Demands, Eval, Source};
-use crate::terms::{Shift, Term};
+use crate::terms::{Digest, Shift, Term};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Run {
@@ -28,6 +28,7 @@ pub struct Run {
 #[derive(Clone, Copy, Debug)]
 pub struct Fact {
     pub term: Term,
+    pub digest: Digest,
     pub moment: Moment,
     pub origin: Origin,
 }
@@ -55,6 +56,8 @@ pub struct Goal<'m> {
     /// The moment by which it must be met.
     pub before: Moment,
     pub generation: u32,
+    /// How many goals were added before it.
+    pub number: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -129,10 +132,14 @@ pub struct Counts {
     pub oracles: usize,
     /// The oracles that have premises of their own to derive.
     pub costly_oracles: usize,
+    pub goals: u32,
+    /// The step that was last drawn on.
+    pub focus: Moment,
     /// The generation of the goals that are being added.
     pub generation: u32,
 }
 
+#[derive(Clone, Copy)]
 pub struct Mark {
     runs: usize,
     order: (usize, usize),
@@ -164,7 +171,8 @@ impl<'m> Pattern<'m> {
     }
 
     pub fn add(&mut self, task: Task<'m>, before: Moment) -> bool {
-        self.agenda.push(Goal { task, before, generation: self.counts.generation });
+        self.agenda.push(Goal { task, before, generation: self.counts.generation, number: self.counts.goals });
+        self.counts.goals += 1;
         self.changes.push(Change::Added);
         true
     }
@@ -264,7 +272,7 @@ impl<'m> Search<'m, '_> {
                 return None;
             }
         } else if self.pattern.size() >= self.query.bound {
-            (self.pass.cut, self.escapes) = (true, self.escapes + 1);
+            self.pass.cut = true;
             return None;
         }
         let shift = self.store.copy(model.templates[template].block);

@@ -1,5 +1,7 @@
 //! Where the attacker can first get a term that it does not build: the table of all ways into all sent messages.
 
+use std::sync::OnceLock;
+
 use cil::{Loss, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,6 +12,8 @@ use crate::terms::{Head, Kind, Term};
 
 /// The most ways to one part of a message that are listed. Nested ciphers under unknown keys multiply them.
 const MAX_WAYS: usize = 16;
+/// With more sources for a symbol than this, those that suit each term of a template are remembered.
+const MANY_SOURCES: usize = 16;
 
 /// A part of a message that a step sends.
 #[derive(Debug)]
@@ -53,14 +57,15 @@ pub struct Sources {
     pub mixes: Vec<Mix>,
     /// The sources of the terms with each symbol at the head.
     by_symbol: Vec<Vec<usize>>,
+    /// For each term of a template whose symbol has many sources, those that suit it. They are listed on first use.
+    shortlists: Vec<OnceLock<Box<[usize]>>>,
     /// The application that each [`super::Eval`] variable of a template stands for.
     pub(super) applications: FxHashMap<Term, Term>,
 }
 
 impl Sources {
-    /// The sources that may give a term with this head.
-    pub fn of(&self, head: Head) -> impl ExactSizeIterator<Item = &Source> {
-        self.by_symbol[head.sym() as usize].iter().map(|&index| &self.all[index])
+    pub fn len(&self) -> usize {
+        self.all.len()
     }
 
     pub fn has(&self, head: Head) -> bool {
@@ -83,6 +88,17 @@ struct Origin {
 }
 
 impl Model<'_> {
+    /// The sources that may give a term with this head, which is a copy of `original` if that is given.
+    pub fn sources_for(&self, head: Head, original: Option<Term>) -> impl Iterator<Item = &Source> {
+        let Sources { all, by_symbol, shortlists, .. } = &self.sources;
+        let mut indices = &by_symbol[head.sym() as usize][..];
+        if let Some(original) = original.filter(|_| indices.len() > MANY_SOURCES) {
+            let suits = |&index: &usize| all[index].contents.admits(&self.store, original);
+            indices = shortlists[original.0 as usize].get_or_init(|| indices.iter().copied().filter(suits).collect());
+        }
+        indices.iter().map(|&index| &all[index])
+    }
+
     pub(super) fn find_sources(&mut self, template: usize) {
         let losses = self.spec.goals.iter().flat_map(|goal| &goal.losses);
         let mut leaked: Vec<&Name> =
@@ -249,6 +265,9 @@ impl Model<'_> {
                 .unwrap_or_else(any)
                 .into_iter()
                 .for_each(|s| sources.by_symbol[s].push(index));
+        }
+        if sources.by_symbol.iter().any(|indices| indices.len() > MANY_SOURCES) {
+            sources.shortlists.resize_with(store.top() as usize, OnceLock::new);
         }
     }
 }

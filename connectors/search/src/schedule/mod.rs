@@ -15,7 +15,7 @@ use cil::theory::Theory;
 use cil::{Assertion, Located, Spec};
 use rustc_hash::FxHashMap;
 
-use crate::claim::{Claim, Lemma};
+use crate::claim::{Claim, Lemmas};
 use crate::horn::{Events, Saturated};
 use crate::job::Job;
 use crate::model::Model;
@@ -25,7 +25,7 @@ use desk::Desk;
 
 struct Scenario<'a> {
     model: Model<'a>,
-    lemmas: Vec<Lemma>,
+    lemmas: Lemmas,
     /// Is every execution of it one of the open scenario too?
     is_part_of_open: bool,
     jobs: FxHashMap<Claim, usize>,

@@ -10,13 +10,13 @@ use rayon::prelude::*;
 
 use super::{Scenario, Schedule};
 use crate::budget::Budget;
-use crate::claim::ClaimKind;
 use crate::horn::{Events, Saturated};
 use crate::job::{Job, Status, Tools};
 use crate::{Error, Stop};
 
 /// Each later turn has four times the steps of the one before.
 const FIRST_TURN_STEPS: u64 = 500;
+const STEPS_A_SOURCE: u64 = 2;
 /// After this many steps in all, threads are worth starting.
 const SEQUENTIAL_STEPS: u64 = 4000;
 const STACK_BYTES: usize = 64 << 20;
@@ -24,21 +24,16 @@ const STACK_BYTES: usize = 64 << 20;
 impl Schedule<'_> {
     /// Gives a turn to the jobs that have had the fewest. Returns why all work has to end, if it has.
     pub(super) fn take_turns(&mut self) -> Result<Option<Stop>, Error> {
-        // Secrets go first as they make lemmas, and whether a goal is reached last, as an attack settles that too.
         let rank = |&number: &usize| {
             let job = &self.jobs[number];
-            let kind = match job.claim.kind {
-                ClaimKind::Secret(_) => 0,
-                ClaimKind::Never => 2,
-                _ => 1,
-            };
-            (job.turns, if job.turns < 2 { (job.scenario, kind) } else { (0, 0) })
+            (job.turns, if job.turns < 2 { (job.scenario, job.rank) } else { (0, 0) })
         };
         let least = self.asked.iter().map(rank).min().unwrap_or_default();
         let mut due: Vec<usize> = self.asked.iter().copied().filter(|job| rank(job) == least).collect();
         due.sort_unstable();
         due.dedup();
-        let steps = FIRST_TURN_STEPS << (2 * least.0).min(40);
+        let steps =
+            (FIRST_TURN_STEPS + STEPS_A_SOURCE * self.scenarios[0].model.sources.len() as u64) << (2 * least.0).min(32);
         let mut rest = &due[..];
         while !rest.is_empty() {
             let batch;
@@ -46,6 +41,10 @@ impl Schedule<'_> {
             self.saturate(batch, steps);
             self.work(batch, steps);
             batch.iter().try_for_each(|&number| self.conclude(number))?;
+            if least.0 == 0 && batch.iter().any(|&number| self.jobs[number].is_open()) {
+                // The lemmas that it now asks for may save the rest their turns.
+                break;
+            }
         }
         Ok(self.budget(steps).stop)
     }
@@ -109,7 +108,7 @@ impl Schedule<'_> {
         let job = &self.jobs[number];
         let Scenario { model, lemmas, .. } = &mut self.scenarios[job.scenario];
         match &job.status {
-            Status::Holds => lemmas.extend(job.claim.lemmas(model)),
+            Status::Holds => lemmas.add(model, &job.claim),
             Status::Failed(error) => {
                 let goal = job.goal.iter().map(|goal| goal.title(&model.roles.roles[job.claim.role])).collect();
                 return Err(Error::Replay { goal, cause: error.to_string() });

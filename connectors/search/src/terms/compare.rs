@@ -3,11 +3,42 @@
 use rustc_hash::FxHashSet;
 
 use super::store::Progress;
-use super::{Block, Head, Kind, Sort, Store, Term};
+use super::{Block, Head, Kind, Sort, Store, Sym, Term};
 
 type Pairs = FxHashSet<(Term, Term)>;
 
+/// A digest of an application or fresh value that no binding changes, by which most unequal terms are told apart.
+#[derive(Clone, Copy, Debug)]
+pub struct Digest {
+    sym: Sym,
+    /// Of the way down to the first item of the last argument. It is 0 if that ends at a variable or a sum.
+    way: u32,
+}
+
+impl Digest {
+    pub fn may_equal(self, other: Digest) -> bool {
+        self.sym == other.sym && (self.way == other.way || self.way == 0 || other.way == 0)
+    }
+}
+
 impl Store {
+    pub fn digest(&self, term: Term) -> Digest {
+        let (mut term, mut way) = (self.follow(term), 1_u32);
+        let (sym, mix) = (self.head(term).sym(), |way: u32, word: u32| way.wrapping_mul(31).wrapping_add(word));
+        loop {
+            let head = self.head(term);
+            match head.kind() {
+                Kind::Var | Kind::Xor => return Digest { sym, way: 0 },
+                Kind::Name => return Digest { sym, way: mix(way, term.0) },
+                Kind::Cat => term = self.arg(term, 0),
+                Kind::Free if head.arity() > 0 => {
+                    (term, way) = (self.arg(term, head.arity() - 1), mix(way, head.sym()))
+                }
+                _ => return Digest { sym, way: mix(way, head.sym()) },
+            }
+        }
+    }
+
     /// Are the terms the same value, whatever their variables become?
     #[inline]
     pub fn equal(&self, a: Term, b: Term) -> bool {

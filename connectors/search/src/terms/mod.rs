@@ -25,6 +25,7 @@ mod tests;
 mod unify;
 mod xor;
 
+pub use compare::Digest;
 pub use sort::{Sort, Sorts};
 pub use store::{Approximation, Block, Head, Kind, Shift, Store, Sym, Term, Terms};
 pub use unify::Equation;
