@@ -159,6 +159,7 @@ fn following_the_advice_rules_out_an_exposed_server() {
 fn readings_are_stated_where_they_apply() {
     verify("features/held_keys_relay.capsl").says("Kas and Kbs are one family of long-term values");
     verify("features/agree_price_unsigned.capsl").says("Only A starts with Price").says("Ref is not CRYPTO");
+    verify("pitfalls/secret-in-a-name.capsl").says("The principals that alias gives are never exposed.");
     verify("tutorial/ap40.capsl").says("B learns from a message who A is");
     verify_text(&spec("nspk.capsl").replace("HOLDS A: B;", "HOLDS A: B; SECRET Na;"))
         .says("The assumption SECRET Na does not restrict the search.");

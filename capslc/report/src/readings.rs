@@ -1,7 +1,7 @@
 //! The readings that a verdict rests on: what the spec left open, and how it was taken.
 
-use cil::roles::{Origin, Role};
-use cil::{Assertion, Name, Property, Statement, Term, prelude};
+use cil::roles::{Origin, Role, Step};
+use cil::{Assertion, Name, Property, Term, prelude};
 
 use crate::prose::{agree, distinct, grouped, list};
 use crate::protocol::Protocol;
@@ -21,7 +21,9 @@ pub fn readings(protocol: &Protocol, untyped: bool) -> Vec<String> {
     readings.extend(roles.iter().flat_map(|role| partners(protocol, role)));
     readings.extend(guessable_values(protocol));
     readings.extend(timestamps(protocol));
-    readings.extend(honest_servers(protocol));
+    let functions = functions(protocol);
+    readings.extend(honest_servers(&functions));
+    readings.extend(computed_principals(protocol, &functions));
     readings.extend(unused_assumptions(protocol));
     readings
 }
@@ -105,13 +107,21 @@ fn timestamps(protocol: &Protocol) -> Option<String> {
     (!stamps.is_empty()).then(|| format!("Nobody checks the age of {}: a timestamp is only a nonce.", list(&stamps)))
 }
 
-fn honest_servers(protocol: &Protocol) -> Option<String> {
-    let mut terms = protocol.spec.rules.iter().flat_map(|rule| {
-        let fields = rule.receive.iter().chain(&rule.sends).flat_map(|message| &message.fields);
-        fields.chain(&rule.to.terms).chain(rule.tests.iter().flat_map(Statement::terms)).flat_map(Term::subterms)
-    });
+/// The functions that the roles apply.
+fn functions<'p>(protocol: &'p Protocol) -> Vec<&'p Name> {
+    let terms = protocol.roles.roles.iter().flat_map(|role| &role.steps).flat_map(Step::terms).flat_map(Term::subterms);
+    distinct(terms.filter(|term| !term.args.is_empty()).map(|term| &term.head))
+}
+
+fn honest_servers(functions: &[&Name]) -> Option<String> {
     let reading = "ssk gives every server every client's key, so all servers are taken to be honest.";
-    terms.any(|term| term.head == prelude::SSK || term.head == prelude::CSK).then(|| reading.to_owned())
+    functions.iter().any(|&name| name == prelude::SSK || name == prelude::CSK).then(|| reading.to_owned())
+}
+
+fn computed_principals(protocol: &Protocol, functions: &[&Name]) -> Option<String> {
+    let naming = protocol.names(functions.iter().copied().filter(|name| protocol.signature.is_principal(name)));
+    let gives = agree(&naming, "gives", "give");
+    (!naming.is_empty()).then(|| format!("The principals that {} {gives} are never exposed.", list(&naming)))
 }
 
 fn unused_assumptions(protocol: &Protocol) -> Vec<String> {

@@ -71,10 +71,6 @@ impl<'m> Definitions<'m> {
         values
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &'m Definition> {
-        self.order.iter().copied()
-    }
-
     pub fn get(&self, variable: &str) -> Option<&'m Definition> {
         self.by_variable.get(variable).map(|&(definition, _)| definition)
     }

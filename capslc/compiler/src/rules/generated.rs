@@ -2,6 +2,7 @@
 
 use cil::prelude::ATOM;
 use cil::{Axiom, Law, Name, Property, Source, Status, Symbol, Term};
+use rustc_hash::FxHashMap;
 
 use super::theory::Theory;
 
@@ -25,18 +26,18 @@ impl Generated {
     pub(super) fn store(&mut self, holder: &Name, term: &Term, source: Source, theory: &Theory) {
         let signature = theory.signature();
         let names = std::iter::once(holder).chain(term.subterms().map(|inner| &inner.head));
-        let (mut renaming, mut types) = (Vec::new(), Vec::new());
+        let (mut renaming, mut locals, mut types) = (FxHashMap::default(), Vec::new(), Vec::new());
         for variable in names.filter_map(|name| signature.get(name)).filter(|symbol| symbol.is_variable()) {
-            if cil::algebra::bound(&renaming, &variable.name).is_none() {
-                let local = self.numbered("Any", Status::Var, &variable.ty, theory).name.clone();
-                renaming.push((variable.name.clone(), Term::name(local)));
+            renaming.entry(&variable.name).or_insert_with(|| {
                 types.push(variable.ty.clone());
-            }
+                let local = self.numbered("Any", Status::Var, &variable.ty, theory);
+                locals.push_mut(Term::name(local.name.clone())).clone()
+            });
         }
         let function = self.numbered("stored", Status::Op, ATOM, theory);
         (function.args, function.props) = (types, vec![Property::Private]);
-        let whole = Term::apply(function.name.clone(), renaming.iter().map(|(_, local)| local.clone()));
-        let part = term.substitute(&|name| cil::algebra::bound(&renaming, name).cloned());
+        let whole = Term::apply(function.name.clone(), locals);
+        let part = term.substitute(&|name| renaming.get(name).cloned());
         self.axioms.push(Axiom { law: Law::Invertible { term: whole, part, keys: Vec::new() }, source: Some(source) });
     }
 

@@ -28,7 +28,7 @@ use crate::desugar::{End, Event, Script};
 use crate::diagnostic::Diagnostic;
 use crate::index::Index;
 use crate::limits::MAX_NAMES;
-use crate::model::{Claim, Model};
+use crate::model::{Claim, Definition, Model};
 use crate::sources::{Sources, Span};
 
 pub struct Rules<'m> {
@@ -99,6 +99,7 @@ struct Generator<'m, 'a> {
     makers: FxHashMap<Name, (usize, Span)>,
     /// The variables that a goal or an assumption names.
     claimed: FxHashSet<&'m Name>,
+    aliases: &'a [&'m Definition],
     /// How much of [`MAX_NAMES`] is used up.
     names: usize,
     index: Option<&'a mut Index>,
@@ -122,10 +123,11 @@ pub fn generate<'m>(
         proofs: Vec::new(),
         generated: Generated::default(),
     };
+    let theory = &Theory::new(model);
     let mut generator = Generator {
         model,
         script,
-        theory: &Theory::new(model),
+        theory,
         sources,
         notation,
         rules,
@@ -134,6 +136,7 @@ pub fn generate<'m>(
         moment: 0,
         makers: FxHashMap::default(),
         claimed: start::claimed(model, script),
+        aliases: &start::aliases(model, &theory.algebra),
         names: 0,
         index,
         diagnostics,
@@ -178,7 +181,7 @@ impl<'m> Generator<'m, '_> {
     }
 
     fn end_path(&mut self, is_finished: bool) -> Flow {
-        (0..self.point.runs.len()).for_each(|role| self.check_aliases(role));
+        (0..self.point.runs.len()).try_for_each(|role| self.check_aliases(role))?;
         let last: Vec<_> = self.point.runs.iter().map(|run| run.has_communicated.then_some(run.step)).collect();
         for (role, step) in self.rules.roles.iter_mut().zip(&last).filter(|_| is_finished) {
             step.iter().for_each(|&step| role.steps[step].is_final = true);

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use cil::algebra::Algebra;
 use cil::{Assertion, Name, Property, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -32,6 +33,14 @@ pub(super) fn claimed<'m>(model: &'m Model, script: &Script<'m>) -> FxHashSet<&'
     }
     claims.extend(assumed.into_iter().filter(|claim| !matches!(claim.assertion.value, Assertion::Holds { .. })));
     claims.into_iter().flat_map(Claim::names).collect()
+}
+
+/// The definitions whose value is a variable of a wider type.
+pub(super) fn aliases<'m>(model: &'m Model, algebra: &Algebra) -> Vec<&'m Definition> {
+    let is_wider = |Definition { variable, value, .. }: &&Definition| {
+        value.value.args.is_empty() && !algebra.fits(&value.value, algebra.type_of(&Term::name(variable.name.clone())))
+    };
+    model.definitions.iter().filter(is_wider).collect()
 }
 
 impl<'m> Generator<'m, '_> {
@@ -84,20 +93,22 @@ impl<'m> Generator<'m, '_> {
     }
 
     /// A definition may name a variable of a wider type. What that stands for, or is assigned, must not be of another.
-    pub(super) fn check_aliases(&mut self, role: usize) {
-        let (knowledge, algebra) = (self.knowledge(role), &self.theory.algebra);
-        let aliases = knowledge.definitions.iter().filter(|definition| definition.value.value.args.is_empty());
-        let misfit = |definition: &Definition| {
-            let alias = Term::name(definition.variable.name.clone());
+    pub(super) fn check_aliases(&mut self, role: usize) -> Flow {
+        let algebra = &self.theory.algebra;
+        for &definition in self.aliases {
+            let (knowledge, alias) = (self.knowledge(role), Term::name(definition.variable.name.clone()));
+            let is_in_force = knowledge.definition(&alias.head) == Some(&definition.value.value);
+            let values: Vec<Term> =
+                knowledge.solver(self.theory).unfoldings(&alias).take_while(|_| is_in_force).collect();
             let ty = algebra.type_of(&alias);
             let may_fit =
-                |value: &Term| algebra.fits(value, ty) || algebra.signature().is_subtype(ty, algebra.type_of(value));
-            let value = knowledge.solver(self.theory).unfoldings(&alias).find(|value| !may_fit(value))?;
-            Some(self.stands_for_another_type(role, definition, &value))
-        };
-        let errors: Vec<Diagnostic> =
-            aliases.filter(|it| knowledge.definition(&it.variable.name).is_some()).filter_map(misfit).collect();
-        self.diagnostics.extend(errors);
+                |value: &&Term| algebra.fits(value, ty) || algebra.signature().is_subtype(ty, algebra.type_of(value));
+            if let Some(value) = values.iter().find(|value| !may_fit(value)) {
+                return Err(Box::new(self.stands_for_another_type(role, definition, value)));
+            }
+            self.spend(1 + values.len())?;
+        }
+        Ok(())
     }
 
     /// Gives a slot, in the role's latest step, to each awaited variable that it can now compute.
