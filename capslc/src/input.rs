@@ -20,7 +20,7 @@ pub struct Inputs {
     pub files: Vec<PathBuf>,
     /// Also look in this folder for imported modules
     #[arg(short = 'I', long = "import-path", value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
-    import_paths: Vec<PathBuf>,
+    pub import_paths: Vec<PathBuf>,
 }
 
 impl Inputs {
