@@ -95,7 +95,9 @@ impl Writer {
         let goals = widest("goal", |finding| &finding.goal).min(GOAL_WIDTH);
         let roles = widest("for", |finding| &finding.role);
         let verdicts = widest("", |finding| finding.verdict.word()) + 2;
-        let start = |line: &str, goal: &str, role: &str| format!("  {line:>4}  {goal:goals$}  {role:roles$}  ");
+        let pad = |text: &str, width: usize| text.to_owned() + &" ".repeat(width.saturating_sub(display_width(text)));
+        let start =
+            |line: &str, goal: &str, role: &str| format!("  {line:>4}  {}  {}  ", pad(goal, goals), pad(role, roles));
         self.line(&[(DIM, &(start("line", "goal", "for") + "verdict"))]);
         for finding in findings {
             let line = finding.line.map_or(String::new(), |line| line.to_string());
