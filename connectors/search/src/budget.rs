@@ -9,6 +9,7 @@ use crate::{Options, Stop};
 /// The clock is read once in this many steps.
 const CLOCK_PERIOD: u64 = 64;
 
+#[derive(Clone)]
 pub struct Budget {
     steps: u64,
     deadline: Option<Instant>,
@@ -61,6 +62,17 @@ impl Budget {
         let result = work(self);
         self.steps = kept;
         result
+    }
+
+    /// The same limits, but on steps.
+    pub fn unlimited(&self) -> Budget {
+        Budget { steps: u64::MAX, ..self.clone() }
+    }
+
+    /// Pays for the work that was done on an unlimited budget.
+    pub fn charge(&mut self, other: &Budget) {
+        self.steps = self.steps.saturating_sub(u64::MAX - other.steps);
+        self.stop = self.stop.or(other.stop);
     }
 
     fn read_clock(&mut self) {

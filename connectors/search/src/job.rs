@@ -13,7 +13,8 @@ use crate::budget::Budget;
 use crate::claim::{Claim, ClaimKind, Lemmas};
 use crate::horn::Saturated;
 use crate::model::Model;
-use crate::terms::{Approximation, Store};
+use crate::terms::Approximation;
+use crate::threads::Threads;
 
 /// The steps that go into looking for a smaller or clearer attack than the one in hand.
 const POLISH_STEPS: u64 = 20_000;
@@ -60,7 +61,7 @@ pub struct Tools<'t> {
     pub model: &'t Model<'t>,
     pub interpreter: &'t Interpreter<'t>,
     pub lemmas: &'t Lemmas,
-    pub store: &'t mut Store,
+    pub threads: &'t Threads,
 }
 
 impl Job {
@@ -94,11 +95,11 @@ impl Job {
     }
 
     /// Works until the claim is settled or the budget is spent.
-    pub fn work(&mut self, tools: &mut Tools, budget: &mut Budget) {
+    pub fn work(&mut self, tools: &Tools, budget: &mut Budget) {
         // Without types the search is far wider, and an execution that keeps to them often serves as well.
         if tools.model.untyped && self.turns == 0 {
             let query = Query { well_typed: true, ..self.query(tools, self.bound, self.bound) };
-            let pass = budget.extra(POLISH_STEPS, |budget| self.search(query, tools.interpreter, tools.store, budget));
+            let pass = budget.extra(POLISH_STEPS, |budget| self.search(query, tools, budget));
             if let Some(found) = pass.found {
                 self.status = self.polish(tools, budget, found);
             }
@@ -149,7 +150,7 @@ impl Job {
     }
 
     /// Looks for a refutation with fewer runs, then for one that keeps more principals apart, and replays the best.
-    fn polish(&mut self, tools: &mut Tools, budget: &mut Budget, mut best: Found) -> Status {
+    fn polish(&mut self, tools: &Tools, budget: &mut Budget, mut best: Found) -> Status {
         let Some(goal) = &self.goal else { return Status::Refuted(Refutation { runs: best.runs, attack: None }) };
         let is_attack = self.claim.kind != ClaimKind::Never;
         if best.runs > self.covered + 1 && (is_attack || self.limit < usize::MAX) {
@@ -180,14 +181,8 @@ impl Job {
         }
     }
 
-    fn pass(
-        &self,
-        tools: &mut Tools,
-        budget: &mut Budget,
-        (bound, enough): (usize, usize),
-        distinct: Distinct,
-    ) -> Pass {
-        self.search(Query { distinct, ..self.query(tools, bound, enough) }, tools.interpreter, tools.store, budget)
+    fn pass(&self, tools: &Tools, budget: &mut Budget, (bound, enough): (usize, usize), distinct: Distinct) -> Pass {
+        self.search(Query { distinct, ..self.query(tools, bound, enough) }, tools, budget)
     }
 
     fn query<'q, 't: 'q>(&'q self, tools: &Tools<'t>, bound: usize, enough: usize) -> Query<'q> {
@@ -196,9 +191,11 @@ impl Job {
         Query { model, claim, lemmas, clauses, bound, enough, distinct: Distinct::Nowhere, well_typed: false, turn }
     }
 
-    fn search(&self, query: Query, interpreter: &Interpreter, store: &mut Store, budget: &mut Budget) -> Pass {
-        let replay = |trace: &Trace, goal| self.replay(interpreter, goal, trace.clone()).map(drop);
-        backward::search(query, store, budget, &|trace| self.goal.iter().try_for_each(|goal| replay(trace, goal)))
+    fn search(&self, query: Query, tools: &Tools, budget: &mut Budget) -> Pass {
+        let replay = |trace: &Trace, goal| self.replay(tools.interpreter, goal, trace.clone()).map(drop);
+        backward::search(query, tools.threads, budget, &|trace| {
+            self.goal.iter().try_for_each(|goal| replay(trace, goal))
+        })
     }
 }
 

@@ -32,6 +32,7 @@ mod model;
 mod outcome;
 mod schedule;
 mod terms;
+mod threads;
 mod verdict;
 
 pub use outcome::*;

@@ -37,7 +37,7 @@ impl<'m> Search<'m, '_> {
         let from = self.store.follow(chain.from);
         let head = self.store.head(from);
         let (Target::Term(sought) | Target::Summand(sought, _)) = chain.target;
-        if self.model.always_known_in(self.store, from) || self.is_known_by(from, chain.since) {
+        if self.model.always_known_in(&self.store, from) || self.is_known_by(from, chain.since) {
             return Urgency::Now;
         } else if !chain.is_read && !chain.mixes.is_empty() {
             self.cases.push(Case::AsItIs);
@@ -98,7 +98,7 @@ impl<'m> Search<'m, '_> {
 
     /// Might the sought term be this one, or lie inside it?
     pub(super) fn may_hold(&mut self, term: Term, sought: Term) -> bool {
-        let store = &*self.store;
+        let store = &self.store;
         !self.model.always_known_in(store, term)
             && (matches!(store.kind(term), Kind::Var | Kind::Xor)
                 || store.head(term).is_pair()

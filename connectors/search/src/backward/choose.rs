@@ -205,7 +205,7 @@ impl<'m> Search<'m, '_> {
 
     /// Either no rule applies, or one does.
     fn eval_cases(&mut self, Eval { value, application }: Eval) -> Urgency {
-        let stays = !self.model.is_reducible(self.store, application) && self.store.unifiable(value, application);
+        let stays = !self.model.is_reducible(&mut self.store, application) && self.store.unifiable(value, application);
         self.cases.extend(stays.then_some(Case::Plain));
         for (index, rule) in self.model.rewrites.iter().enumerate() {
             let applies = |store: &mut Store| {

@@ -17,7 +17,7 @@ impl Search<'_, '_> {
         for index in 0..self.pattern.constraints.len() {
             let holds = match self.pattern.constraints[index] {
                 Constraint::Differ(a, b) => !self.store.equal(a, b),
-                Constraint::Normal(term) => !self.model.is_reducible(self.store, self.store.follow(term)),
+                Constraint::Normal(term) => !self.model.is_reducible(&mut self.store, term),
                 Constraint::Unmixed(value, mixes, moment) => self.is_unmixed(value, mixes, moment),
                 Constraint::Lost(loss) => self.may_lose(&self.query.claim.losses[loss]),
                 Constraint::Less(..) => std::mem::replace(&mut is_ordered, true) || self.value_order().is_some(),
@@ -116,7 +116,7 @@ impl Search<'_, '_> {
         let mut terms: Vec<Term> = self.pattern.agenda().iter().chain([&taken]).filter_map(known).collect();
         terms.extend(self.pattern.facts.iter().map(|fact| fact.term));
         terms.extend(self.pattern.waits().iter().map(|wait| wait.variable));
-        let (derivable, steps) = oracle.may_derive(self.store, &terms, &self.plan.wanted);
+        let (derivable, steps) = oracle.may_derive(&self.store, &terms, &self.plan.wanted);
         self.budget.spend_many(u64::from(steps), 0);
         !derivable
     }

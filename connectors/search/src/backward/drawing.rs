@@ -19,7 +19,7 @@ impl<'m> Search<'m, '_> {
         let fits = |source: &&Source| {
             source.leak.as_ref().is_none_or(is_lost)
                 && (source.contents.has_sums || !in_sum)
-                && source.contents.admits(self.store, term)
+                && source.contents.admits(&self.store, term)
         };
         self.pattern.candidates.extend(model.sources_for(self.store.head(term), original).filter(fits));
         (first, self.pattern.candidates.len())
@@ -33,7 +33,7 @@ impl<'m> Search<'m, '_> {
         self.looks += (candidates.1 - candidates.0) as u64;
         for index in candidates.0..candidates.1 {
             let source = self.pattern.candidates[index];
-            if source.depth == Depth::Inside && !source.contents.admits(self.store, term) {
+            if source.depth == Depth::Inside && !source.contents.admits(&self.store, term) {
                 continue;
             }
             let viable = |store: &mut Store, shift, conditions: &[Condition]| {
@@ -43,7 +43,7 @@ impl<'m> Search<'m, '_> {
                 let run = self.pattern.runs[index];
                 if run.template != source.template
                     || !self.is_on_course(&run, source.step)
-                    || !viable(self.store, run.shift, &[])
+                    || !viable(&mut self.store, run.shift, &[])
                     || !self.may_be_in_sum(source, run.shift, term)
                 {
                     continue;
@@ -54,13 +54,13 @@ impl<'m> Search<'m, '_> {
                     self.cases.push(Case::Source(source, Actor::Run(index)));
                 }
             }
-            if !viable(self.store, Shift::default(), &[]) || !self.may_be_in_sum(source, Shift::default(), term) {
+            if !viable(&mut self.store, Shift::default(), &[]) || !self.may_be_in_sum(source, Shift::default(), term) {
                 continue;
             }
             for agent in self.idle_agents(source.template) {
-                if agent
-                    .is_none_or(|agent| viable(self.store, Shift::default(), &model.agents[agent].demands.conditions))
-                {
+                if agent.is_none_or(|agent| {
+                    viable(&mut self.store, Shift::default(), &model.agents[agent].demands.conditions)
+                }) {
                     self.cases.push(Case::Source(source, Actor::New(agent)));
                 }
             }

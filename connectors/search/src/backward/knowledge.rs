@@ -32,7 +32,7 @@ impl<'m> Search<'m, '_> {
         let symbol = &self.model.symbols[head];
         match head.kind() {
             _ if head.is_pair() => self.require_arguments(term, before),
-            _ if self.model.always_known_in(self.store, term) => true,
+            _ if self.model.always_known_in(&self.store, term) => true,
             Kind::Var => self.pattern.wait(term, before),
             Kind::Xor => {
                 self.pattern.sums.push((term, before));
@@ -121,7 +121,9 @@ impl<'m> Search<'m, '_> {
         limit: Urgency,
     ) -> Urgency {
         let term = self.store.follow(term);
-        if !received && (self.model.always_known_in(self.store, term) || self.model.is_transparent(self.store, term)) {
+        if !received
+            && (self.model.always_known_in(&self.store, term) || self.model.is_transparent(&mut self.store, term))
+        {
             self.cases.push(Case::Plain);
             return Urgency::Now;
         } else if let Some(fact) = self.fact_for(term) {
@@ -139,7 +141,7 @@ impl<'m> Search<'m, '_> {
         };
         if let Some(&source) = self.pattern.candidates[sources.0..sources.1]
             .iter()
-            .find(|source| self.model.always_gives(self.store, source, term))
+            .find(|source| self.model.always_gives(&mut self.store, source, term))
         {
             self.cases.push(Case::Source(source, Actor::Oracle));
             return Urgency::Now;
@@ -160,7 +162,7 @@ impl<'m> Search<'m, '_> {
         head.kind() == Kind::Var
             || self.model.symbols[head].access == Access::Disclosed
             || depth > 0
-                && self.model.can_apply(self.store, term)
+                && self.model.can_apply(&self.store, term)
                 && (0..head.arity()).all(|i| self.is_easy(self.store.raw_arg(term, i), inner))
             || !head.is_pair() && self.fact_for(term).is_some()
     }
@@ -188,7 +190,7 @@ impl<'m> Search<'m, '_> {
                     self.cases.extend(possible.then_some(Case::Build { swapped }));
                 }
             }
-            _ if self.model.cannot_build(self.store, term, has_losses, 3) => {}
+            _ if self.model.cannot_build(&self.store, term, has_losses, 3) => {}
             _ if self.needs_secret(term, before) => {}
             _ => self.cases.push(Case::Build { swapped: false }),
         }

@@ -35,6 +35,7 @@ mod knowledge;
 mod normal;
 mod order;
 mod owners;
+mod parts;
 mod pattern;
 mod probe;
 mod reading;
@@ -45,6 +46,7 @@ mod witness;
 use cil::interpreter::ReplayError;
 use cil::trace::Trace;
 
+pub use parts::search;
 pub use root::Distinct;
 
 use crate::budget::Budget;
@@ -59,7 +61,7 @@ use pattern::Pattern;
 const LOOKS_A_STEP: u64 = 32;
 
 /// Tries a trace that rests on a dropped constraint or an uncovered law, and so may not be an execution.
-pub type Judge<'j> = &'j dyn Fn(&Trace) -> Result<(), ReplayError>;
+pub type Judge<'j> = &'j (dyn Fn(&Trace) -> Result<(), ReplayError> + Sync);
 
 /// What one pass of the search looks for.
 #[derive(Clone, Copy)]
@@ -105,7 +107,8 @@ pub struct Found {
 struct Search<'m, 'j> {
     query: Query<'m>,
     model: &'m Model<'m>,
-    store: &'j mut Store,
+    store: Store,
+    position: parts::Position,
     pattern: Pattern<'m>,
     plan: root::Plan,
     oracle: Option<Oracle<'m>>,
@@ -126,20 +129,30 @@ struct Search<'m, 'j> {
 /// The pass is over.
 struct Stop;
 
-/// The store is a clone of the model's, and is left as it was.
-pub fn search(query: Query, store: &mut Store, budget: &mut Budget, judge: Judge) -> Pass {
-    let (model, plan) = (query.model, root::Plan::new(query));
-    let (mark, oracle) = (store.mark(), query.clauses.map(|clauses| Oracle::new(model, clauses)));
-    let (pattern, cases, probe, culprit, steps, looks, pass) = Default::default();
-    let mut search =
-        Search { query, model, store, pattern, plan, oracle, cases, probe, culprit, steps, looks, budget, judge, pass };
-    let finished = search.roots().is_ok();
-    search.pass.complete = finished || search.pass.found.as_ref().is_some_and(|found| found.runs <= query.enough);
-    search.store.undo(mark);
-    search.pass
-}
+impl<'m, 'j> Search<'m, 'j> {
+    fn new(query: Query<'m>, position: parts::Position, budget: &'j mut Budget, judge: Judge<'j>) -> Self {
+        let (model, plan) = (query.model, root::Plan::new(query));
+        let (store, oracle) = (model.store.clone(), query.clauses.map(|clauses| Oracle::new(model, clauses)));
+        let (pattern, cases, probe, culprit, steps, looks, pass) = Default::default();
+        Search {
+            query,
+            model,
+            store,
+            position,
+            pattern,
+            plan,
+            oracle,
+            cases,
+            probe,
+            culprit,
+            steps,
+            looks,
+            budget,
+            judge,
+            pass,
+        }
+    }
 
-impl<'m> Search<'m, '_> {
     /// Explores what the pattern becomes if `change` succeeds, and then restores it.
     fn branch(&mut self, change: impl FnOnce(&mut Self) -> bool) -> Result<(), Stop> {
         self.attempt(change, |search| stacker::maybe_grow(256 << 10, 4 << 20, || search.explore()))
@@ -150,25 +163,46 @@ impl<'m> Search<'m, '_> {
         change: impl FnOnce(&mut Self) -> bool,
         go_on: impl FnOnce(&mut Self) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
+        // A probe looks at all of the pattern's branches, whichever part they belong to.
+        if self.probe.is_none() && !self.position.enter() {
+            return Ok(());
+        }
         let (terms, pattern) = (self.store.mark(), self.pattern.mark());
         if change(self) {
             go_on(self)?;
+        }
+        if self.probe.is_none() {
+            self.position.leave();
         }
         self.store.undo(terms);
         self.pattern.undo(pattern);
         Ok(())
     }
 
-    fn explore(&mut self) -> Result<(), Stop> {
+    /// False if the pass, this part of it or the probe has to stop.
+    fn take_step(&mut self) -> bool {
         self.steps += 1;
         let cost = 1 + std::mem::take(&mut self.looks) / LOOKS_A_STEP;
-        if !self.budget.spend_many(cost, self.store.bytes() + self.pattern.bytes())
-            || self.probe.is_some_and(|probe| self.steps > probe.last_step)
-        {
+        self.budget.spend_many(cost, self.store.bytes() + self.pattern.bytes())
+            && match self.probe {
+                Some(probe) => self.steps <= probe.last_step,
+                None => self.position.spend(cost),
+            }
+    }
+
+    fn expect(&mut self, branches: usize) {
+        if self.probe.is_none() {
+            self.position.expect(branches);
+        }
+    }
+
+    fn explore(&mut self) -> Result<(), Stop> {
+        if !self.take_step() {
             return Err(Stop);
         } else if self.pattern.size() > self.query.bound {
             return Ok(());
         } else if let Some((equation, alternatives)) = self.store.next_equation() {
+            self.expect(alternatives);
             return (0..alternatives).try_for_each(|i| self.branch(|search| search.store.solve(equation, i)));
         } else if !self.wake() || !self.is_consistent() || self.claim_holds() {
             return Ok(());
@@ -183,6 +217,7 @@ impl<'m> Search<'m, '_> {
             self.cases.truncate(first);
             return Ok(());
         }
+        self.expect(last - first);
         for index in first..last {
             let case = self.cases[index];
             let steps = self.steps;

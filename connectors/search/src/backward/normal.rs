@@ -24,7 +24,7 @@ impl Search<'_, '_> {
         for &constraint in &self.pattern.constraints {
             let Constraint::Normal(term) = constraint else { continue };
             for rule in &self.model.rewrites {
-                match rewrites(self.store, rule.left, term) {
+                match rewrites(&mut self.store, rule.left, term) {
                     Some(Rewrites::Perhaps) => found = Some(Rewrites::Perhaps),
                     None => {}
                     certain => return certain,

@@ -30,7 +30,7 @@ impl<'m> Search<'m, '_> {
     /// The summands, less those that are public.
     pub(super) fn hidden_summands(&self, sum: Term) -> Terms {
         let mut summands = self.store.summands(sum);
-        summands.retain(|&mut term| !self.model.always_known_in(self.store, term));
+        summands.retain(|&mut term| !self.model.always_known_in(&self.store, term));
         summands
     }
 

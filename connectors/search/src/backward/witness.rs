@@ -55,7 +55,7 @@ impl Search<'_, '_> {
         let played: Vec<usize> = (0..runs.len()).filter(|&run| model.role(runs[run].template).is_some()).collect();
         let starts = played.iter().map(|&run| model.templates[runs[run].template].block.start + runs[run].shift.0);
         let (done, values, doubt) = (FxHashMap::default(), Vec::new(), self.store.approximation());
-        let mut grounder = Grounder { model, store: self.store, runs: starts.zip(0..).collect(), done, values, doubt };
+        let mut grounder = Grounder { model, store: &self.store, runs: starts.zip(0..).collect(), done, values, doubt };
         if self.pattern.agenda().iter().any(|goal| matches!(goal.task, Task::Chain(_))) {
             grounder.doubt.get_or_insert(Approximation::Unconstrained);
         }

@@ -242,6 +242,7 @@ fn path_to(wanted: &cil::Term, term: &cil::Term, position: usize) -> Option<Vec<
 impl Model<'_> {
     /// Does a rule rewrite every instance of the application at its root?
     pub fn is_reducible(&self, store: &mut Store, application: Term) -> bool {
+        let application = store.follow(application);
         let head = store.head(application);
         self.rewrites.iter().any(|rule| {
             store.head(rule.left) == head

@@ -5,8 +5,8 @@
 mod desk;
 mod turns;
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use cil::interpreter::Interpreter;
@@ -19,9 +19,13 @@ use crate::claim::{Claim, Lemmas};
 use crate::horn::{Events, Saturated};
 use crate::job::Job;
 use crate::model::Model;
+use crate::threads::Threads;
 use crate::verdict::{self, Jobs};
 use crate::{Error, Finishing, GoalResult, Options, Outcome, Reason, Scenarios, Stop, Verdict};
 use desk::Desk;
+
+/// The saturated clauses of the open scenario, or the most steps that were too few for them.
+type Clauses = Result<Arc<Saturated>, u64>;
 
 struct Scenario<'a> {
     model: Model<'a>,
@@ -40,11 +44,10 @@ struct Schedule<'a> {
     jobs: Vec<Job>,
     /// The jobs that the latest verdicts wait for.
     asked: Vec<usize>,
-    /// Each set of clauses of the open scenario that has been saturated, or the most steps that were too few.
-    clauses: FxHashMap<Events, Result<Arc<Saturated>, u64>>,
+    clauses: FxHashMap<Events, Clauses>,
     /// The steps of all turns so far.
     spent: u64,
-    pool: OnceLock<Option<rayon::ThreadPool>>,
+    threads: Threads,
 }
 
 /// Decides the goals of a spec in each scenario that the options select.
@@ -74,8 +77,9 @@ pub fn verify(spec: &Spec, options: &Options) -> Result<Outcome, Error> {
         Err(limit) => return Ok(all_unknown(&selected, &goals, limit)),
     };
     let interpreter = Interpreter::new(spec, &roles);
-    let (jobs, asked, clauses, spent, pool) = Default::default();
-    let mut schedule = Schedule { options, deadline, interpreter, scenarios, jobs, asked, clauses, spent, pool };
+    let (jobs, asked, clauses, spent) = Default::default();
+    let threads = Threads::new(options.jobs);
+    let mut schedule = Schedule { options, deadline, interpreter, scenarios, jobs, asked, clauses, spent, threads };
     let mut stop = None;
     loop {
         let outcome = schedule.review(&selected, &goals, stop.unwrap_or(Stop::Time));

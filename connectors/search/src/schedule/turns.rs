@@ -6,9 +6,7 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
-use super::{Scenario, Schedule};
+use super::{Clauses, Scenario, Schedule};
 use crate::budget::Budget;
 use crate::horn::{Events, Saturated};
 use crate::job::{Job, Status, Tools};
@@ -19,7 +17,8 @@ const FIRST_TURN_STEPS: u64 = 500;
 const STEPS_A_SOURCE: u64 = 2;
 /// After this many steps in all, threads are worth starting.
 const SEQUENTIAL_STEPS: u64 = 4000;
-const STACK_BYTES: usize = 64 << 20;
+/// From this turn on, jobs no longer wait for Horn clauses, but get them for their next turn.
+const LATE_TURN: u32 = 3;
 
 impl Schedule<'_> {
     /// Gives a turn to the jobs that have had the fewest. Returns why all work has to end, if it has.
@@ -38,8 +37,7 @@ impl Schedule<'_> {
         while !rest.is_empty() {
             let batch;
             (batch, rest) = rest.split_at(if self.spent < SEQUENTIAL_STEPS { 1 } else { rest.len() });
-            self.saturate(batch, steps);
-            self.work(batch, steps);
+            self.work(batch, steps, least.0 >= LATE_TURN);
             batch.iter().try_for_each(|&number| self.conclude(number))?;
             if least.0 == 0 && batch.iter().any(|&number| self.jobs[number].is_open()) {
                 // The lemmas that it now asks for may save the rest their turns.
@@ -53,54 +51,60 @@ impl Schedule<'_> {
         Budget::new(steps, self.deadline, self.options)
     }
 
-    /// Applies `work` to each item, on several threads if there are several items and the user allows it.
-    fn each<I: Send, T: Send>(&self, items: Vec<I>, work: impl Fn(I) -> T + Send + Sync) -> Vec<T> {
-        let start =
-            || rayon::ThreadPoolBuilder::new().num_threads(self.options.jobs).stack_size(STACK_BYTES).build().ok();
-        match (items.len() > 1 && self.options.jobs != 1).then(|| self.pool.get_or_init(start)) {
-            Some(Some(pool)) => pool.install(|| items.into_par_iter().with_max_len(1).map(work).collect()),
-            _ => items.into_iter().map(work).collect(),
-        }
+    /// The clauses that a job could use, if its first turn has not settled it.
+    fn wish(&self, job: &Job) -> Option<Events> {
+        (job.turns > 0 && job.clauses.is_none())
+            .then(|| Events::for_claim(&self.scenarios[job.scenario].model, &job.claim))?
     }
 
-    /// Gives each job that its first turn has not settled the Horn clauses for its claim, if they can be saturated.
-    fn saturate(&mut self, batch: &[usize], steps: u64) {
-        let wish = |&number: &usize| {
-            let job = &self.jobs[number];
-            let events = Events::for_claim(&self.scenarios[job.scenario].model, &job.claim);
-            Some((number, events.filter(|_| job.turns > 0 && job.clauses.is_none())?))
-        };
-        let wishes: Vec<(usize, Events)> = batch.iter().filter_map(wish).collect();
-        let mut untried: Vec<&Events> = Vec::new();
-        for (_, events) in &wishes {
+    fn work(&mut self, batch: &[usize], steps: u64, is_late: bool) {
+        let mut jobs = std::mem::take(&mut self.jobs);
+        let due = jobs.iter_mut().enumerate().filter(|(number, _)| batch.binary_search(number).is_ok());
+        let mut due: Vec<&mut Job> = due.map(|(_, job)| job).collect();
+        let mut untried = Vec::new();
+        for events in due.iter().filter_map(|job| self.wish(job)) {
             let tried =
-                self.clauses.get(events).is_some_and(|known| known.as_ref().err().is_none_or(|&had| had >= steps));
+                self.clauses.get(&events).is_some_and(|known| known.as_ref().err().is_none_or(|&had| had >= steps));
             if !tried && !untried.contains(&events) {
                 untried.push(events);
             }
         }
-        let saturate = |events: &Events| {
-            let saturated = Saturated::new(&self.scenarios[0].model, events, &mut self.budget(steps));
-            (events.clone(), saturated.map(Arc::new).ok_or(steps))
-        };
-        let saturated = self.each(untried, saturate);
+        if is_late {
+            let (spent, saturated) =
+                self.threads.join(|| self.search(&mut due, steps), || self.saturate(untried, steps));
+            self.spent += spent;
+            self.hand_out(saturated, &mut due);
+        } else {
+            self.hand_out(self.saturate(untried, steps), &mut due);
+            self.spent += self.search(&mut due, steps);
+        }
+        self.jobs = jobs;
+    }
+
+    fn saturate(&self, untried: Vec<Events>, steps: u64) -> Vec<(Events, Clauses)> {
+        self.threads.map(untried, |events| {
+            let saturated = Saturated::new(&self.scenarios[0].model, &events, &mut self.budget(steps));
+            (events, saturated.map(Arc::new).ok_or(steps))
+        })
+    }
+
+    fn hand_out(&mut self, saturated: Vec<(Events, Clauses)>, jobs: &mut [&mut Job]) {
         self.clauses.extend(saturated);
-        for (number, events) in wishes {
-            self.jobs[number].clauses = self.clauses[&events].clone().ok();
+        for job in jobs {
+            if let Some(Ok(clauses)) = self.wish(job).and_then(|events| self.clauses.get(&events)) {
+                job.clauses = Some(clauses.clone());
+            }
         }
     }
 
-    fn work(&mut self, batch: &[usize], steps: u64) {
-        let mut jobs = std::mem::take(&mut self.jobs);
-        let due = jobs.iter_mut().enumerate().filter(|(number, _)| batch.binary_search(number).is_ok());
-        let work = |(_, job): (usize, &mut Job)| {
-            let Scenario { model, lemmas, .. } = &self.scenarios[job.scenario];
-            let (store, budget) = (&mut model.store.clone(), &mut self.budget(steps));
-            job.work(&mut Tools { model, interpreter: &self.interpreter, lemmas, store }, budget);
+    /// Gives each job a turn, and returns the steps that they took.
+    fn search(&self, jobs: &mut [&mut Job], steps: u64) -> u64 {
+        let work = |job: &mut &mut Job| {
+            let (Scenario { model, lemmas, .. }, mut budget) = (&self.scenarios[job.scenario], self.budget(steps));
+            job.work(&Tools { model, interpreter: &self.interpreter, lemmas, threads: &self.threads }, &mut budget);
             steps - budget.steps()
         };
-        self.spent += self.each(due.collect(), work).into_iter().sum::<u64>();
-        self.jobs = jobs;
+        self.threads.map(jobs.iter_mut().collect(), work).into_iter().sum()
     }
 
     /// Takes note of what a job has found in its turn.

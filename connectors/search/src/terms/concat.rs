@@ -1,13 +1,16 @@
 //! The unifier for associative concatenation, by Levi's lemma.
 //!
 //! In `x·s = y·t`, either `x = y`, or one of them is a variable that takes the other and more: `x = y·z` and
-//! `z·s = t`. If no such variable is repeated, each split shortens the equation. Otherwise the solutions may be
+//! `z·s = t`. If no such variable is repeated, each split shortens the equations. Otherwise the solutions may be
 //! infinitely many, so after a few splits the equation is dropped.
 
 use super::unify::Occurrence;
 use super::{Approximation, Head, Kind, Sort, Store, Term, Terms};
 
-const MAX_REPEATED_SPLITS: u8 = 4;
+/// The splits that one system of equations may have at variables that also stand in another of them.
+const MAX_SPLITS: u8 = 16;
+/// How many of those it is worth if the variable is repeated in its own equation, which seldom ends.
+const OWN_SPLIT: u8 = 4;
 
 impl Store {
     /// The first item of a concatenation, and the rest.
@@ -53,14 +56,16 @@ impl Store {
         } else if first == other_first || !self.is_stretchy(first) || !self.sort(other_rest).meets(Sort::CAT) {
             return false;
         }
-        let repeats =
-            |variable| [rest, other_rest].iter().any(|&t| self.occurrence(variable, t) != Occurrence::Nowhere);
-        if repeats(first) || self.is_stretchy(other_first) && repeats(other_first) {
-            if self.progress.splits == MAX_REPEATED_SPLITS {
-                return self.lengths_can_agree(a, b) && self.approximate(Approximation::Concatenation);
-            }
-            self.progress.splits += 1;
+        let variables = [first, other_first].into_iter().filter(|&term| self.is_stretchy(term));
+        let has_one = |term| variables.clone().any(|variable| self.occurrence(variable, term) != Occurrence::Nowhere);
+        let cost = match has_one(rest) || has_one(other_rest) {
+            true => OWN_SPLIT,
+            false => u8::from(self.unsolved().any(has_one)),
+        };
+        if self.progress.splits + cost > MAX_SPLITS {
+            return self.lengths_can_agree(a, b) && self.approximate(Approximation::Concatenation);
         }
+        self.progress.splits += cost;
         let more = self.variable(self.field);
         let (longer, remainder) = (self.apply(Head::CAT, &[other_first, more]), self.apply(Head::CAT, &[more, rest]));
         self.unify(first, longer) && self.unify(remainder, other_rest)

@@ -125,7 +125,7 @@ pub struct Store {
 pub(super) struct Progress {
     /// The number of equations that have been taken up.
     pub solved: u32,
-    /// How often a repeated variable has been split between the items of a concatenation.
+    /// What it has cost to split repeated variables since no equation was left.
     pub splits: u8,
     pub approximation: Option<Approximation>,
 }

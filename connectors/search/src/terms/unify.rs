@@ -157,6 +157,12 @@ impl Store {
         found
     }
 
+    /// The sides of the equations that have not been taken up.
+    pub(super) fn unsolved(&self) -> impl Iterator<Item = Term> {
+        let equations = self.equations[self.progress.solved as usize..].iter();
+        equations.flat_map(|&(Equation::Equal(a, b) | Equation::Member(a, b))| [a, b])
+    }
+
     pub(super) fn defer(&mut self, equation: Equation) -> bool {
         self.equations.push(equation);
         true
@@ -168,7 +174,10 @@ impl Store {
 
     /// Takes up the next deferred equation. The caller tries [`Store::solve`] on each of its alternatives.
     pub fn next_equation(&mut self) -> Option<(Equation, usize)> {
-        let equation = *self.equations.get(self.progress.solved as usize)?;
+        let Some(&equation) = self.equations.get(self.progress.solved as usize) else {
+            self.progress.splits = 0;
+            return None;
+        };
         self.progress.solved += 1;
         Some((equation, self.alternatives(equation)))
     }

@@ -1,0 +1,133 @@
+//! Shares a long pass among threads.
+//!
+//! The choice of a goal depends on the pattern alone, so the numbers of the branches taken lead to the same pattern
+//! again. A [`Part`] of the tree is given by such numbers. A pass goes in rounds: each part is explored for some steps,
+//! and what is left of them is split until there are enough for the next round. No part sees what another finds within
+//! a round, so the result is the same on any number of threads.
+
+use std::ops::Range;
+
+use super::{Judge, Pass, Query, Search};
+use crate::budget::Budget;
+use crate::threads::Threads;
+
+/// The steps for which a pass is not split.
+const FIRST_STEPS: u64 = 10_000;
+const STEPS_A_ROUND: u64 = 1_500;
+const PARTS: usize = 8;
+
+const ALL: Range<u32> = 0..u32::MAX;
+
+/// The branches that are left at each depth. Those of the next depth lie below the first.
+#[derive(Clone, Debug, Default)]
+pub struct Part(Vec<Range<u32>>);
+
+impl Part {
+    /// The highest level that has more than one branch left.
+    fn fork(&self) -> Option<usize> {
+        self.0.iter().position(|branches| branches.len() > 1)
+    }
+
+    /// Hands over the later branches of that level.
+    fn split(&mut self) -> Option<Part> {
+        let depth = self.fork()?;
+        let mut later = self.0[..=depth].to_vec();
+        later[depth].start += 1;
+        self.0[depth].end = later[depth].start;
+        Some(Part(later))
+    }
+}
+
+/// Where a search is in its part of the tree.
+pub struct Position {
+    /// The levels of the part that it has yet to go down to, the deepest first.
+    ahead: Vec<Range<u32>>,
+    levels: Vec<Level>,
+    /// The steps until it pauses.
+    steps: u64,
+}
+
+struct Level {
+    branches: Range<u32>,
+    next: u32,
+}
+
+impl Position {
+    fn new(Part(mut ahead): Part, steps: u64) -> Self {
+        // The way back to a deep part should not take most of a round.
+        let steps = steps.max(4 * ahead.len() as u64);
+        ahead.reverse();
+        let levels = vec![Level { branches: ahead.pop().unwrap_or(ALL), next: 0 }];
+        Position { ahead, levels, steps }
+    }
+
+    /// Goes down into the next branch, unless it belongs to another part.
+    pub fn enter(&mut self) -> bool {
+        let Some(level) = self.levels.last_mut() else { return false };
+        level.next += 1;
+        level.branches.contains(&(level.next - 1)) && {
+            self.levels.push(Level { branches: self.ahead.pop().unwrap_or(ALL), next: 0 });
+            true
+        }
+    }
+
+    pub fn leave(&mut self) {
+        self.ahead.clear();
+        self.levels.pop();
+    }
+
+    /// Notes that the current level has this many branches.
+    pub fn expect(&mut self, count: usize) {
+        if let Some(level) = self.levels.last_mut() {
+            level.branches.end = level.branches.end.min(count as u32);
+        }
+    }
+
+    /// False if it is time to pause. The way back to where it last did takes no steps.
+    pub fn spend(&mut self, steps: u64) -> bool {
+        let may_go_on = self.steps > 0;
+        self.steps = self.steps.saturating_sub(if self.ahead.is_empty() { steps } else { 0 });
+        may_go_on
+    }
+
+    fn rest(&self) -> Part {
+        let above = &self.levels[..self.levels.len() - 1];
+        Part(above.iter().map(|level| level.next - 1..level.branches.end).collect())
+    }
+}
+
+/// Explores a part until it pauses, and returns what is left of it. `cut` tells if another part has been cut.
+fn explore(query: Query, position: Position, cut: bool, budget: &mut Budget, judge: Judge) -> (Pass, Option<Part>) {
+    let mut search = Search::new(query, position, budget, judge);
+    search.pass.cut = cut;
+    let is_over = search.roots().is_ok() || search.pass.found.as_ref().is_some_and(|found| found.runs <= query.enough);
+    let rest = (!is_over && !search.budget.is_spent()).then(|| search.position.rest());
+    (Pass { complete: is_over, ..search.pass }, rest)
+}
+
+pub fn search(query: Query, threads: &Threads, budget: &mut Budget, judge: Judge) -> Pass {
+    // A pass that lowers its bound as it goes stays whole.
+    let steps = if query.enough < query.bound { u64::MAX } else { FIRST_STEPS };
+    let (mut pass, rest) = explore(query, Position::new(Part::default(), steps), false, budget, judge);
+    let mut parts = Vec::from_iter(rest);
+    while !parts.is_empty() && pass.found.is_none() && !budget.is_spent() {
+        while parts.len() < PARTS {
+            let highest = parts.iter_mut().min_by_key(|part| part.fork().unwrap_or(usize::MAX));
+            let Some(later) = highest.and_then(Part::split) else { break };
+            parts.push(later);
+        }
+        let round = threads.map(std::mem::take(&mut parts), |part| {
+            let mut own = budget.unlimited();
+            (explore(query, Position::new(part, STEPS_A_ROUND), pass.cut, &mut own, judge), own)
+        });
+        for ((other, rest), own) in round {
+            budget.charge(&own);
+            parts.extend(rest);
+            pass.found = pass.found.into_iter().chain(other.found).min_by_key(|found| found.runs);
+            (pass.cut, pass.cut_short) = (pass.cut || other.cut, pass.cut_short || other.cut_short);
+            pass.doubt = pass.doubt.or(other.doubt);
+        }
+        pass.complete = pass.found.is_some() || parts.is_empty() && budget.stop.is_none();
+    }
+    pass
+}
