@@ -14,12 +14,12 @@ impl<'m> Search<'m, '_> {
     /// Lists the sources that a term, or with `in_sum` a sum that it is a summand of, may come from.
     pub(super) fn candidates(&mut self, term: Term, in_sum: bool) -> (usize, usize) {
         let (first, losses) = (self.pattern.candidates.len(), &self.query.claim.losses);
-        let (model, original) = (self.model, self.original_of(term));
+        let (model, original, digest) = (self.model, self.original_of(term), self.store.digest(term));
         let is_lost = |name: &Name| losses.iter().any(|loss| matches!(loss, Loss::Old(old) if old == name));
         let fits = |source: &&Source| {
             source.leak.as_ref().is_none_or(is_lost)
                 && (source.contents.has_sums || !in_sum)
-                && source.contents.admits(&self.store, term)
+                && source.contents.admits(&self.store, term, digest)
         };
         self.pattern.candidates.extend(model.sources_for(self.store.head(term), original).filter(fits));
         (first, self.pattern.candidates.len())
@@ -27,13 +27,13 @@ impl<'m> Search<'m, '_> {
 
     /// Lists each of the candidates that can give the term, with each run that can send it.
     pub(super) fn source_cases(&mut self, term: Term, candidates: (usize, usize), before: Moment) {
-        let model = self.model;
+        let (model, digest) = (self.model, self.store.digest(term));
         let (first, mut is_marked) = (self.cases.len(), false);
         let has_losses = self.has_losses(before);
         self.looks += (candidates.1 - candidates.0) as u64;
         for index in candidates.0..candidates.1 {
             let source = self.pattern.candidates[index];
-            if source.depth == Depth::Inside && !source.contents.admits(&self.store, term) {
+            if source.depth == Depth::Inside && !source.contents.admits(&self.store, term, digest) {
                 continue;
             }
             let viable = |store: &mut Store, shift, conditions: &[Condition]| {

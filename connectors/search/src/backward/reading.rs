@@ -67,7 +67,7 @@ impl<'m> Search<'m, '_> {
     pub(super) fn mix_cases(&mut self, value: Term, mixes: &[usize], sought: Option<Term>) {
         let model = self.model;
         for mix in mixes.iter().map(|&index| &model.sources.mixes[index]) {
-            if sought.is_some_and(|sought| !mix.contents.admits(&self.store, sought)) {
+            if sought.is_some_and(|sought| !mix.contents.admits(&self.store, sought, self.store.digest(sought))) {
                 continue;
             }
             for index in (0..self.pattern.runs.len()).filter(|_| model.role(mix.template).is_some()) {

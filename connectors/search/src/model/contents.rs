@@ -5,12 +5,12 @@ use rustc_hash::FxHashSet;
 use super::Model;
 use super::flows::{Flows, Values};
 use super::mixes::Mix;
-use crate::terms::{Head, Kind, Sort, Store, Term};
+use crate::terms::{Digest, Head, Kind, Sort, Store, Term};
 
 #[derive(Debug, Default)]
 pub struct Contents {
     /// What is sought must be an instance of one of these, which are sorted by symbol. `None` if it can be anything.
-    terms: Option<Vec<Term>>,
+    terms: Option<Vec<(Digest, Term)>>,
     /// Can a sum lie there?
     pub has_sums: bool,
     /// The mixes whose values can lie there, as indices into `Sources::mixes`.
@@ -19,22 +19,24 @@ pub struct Contents {
 
 impl Contents {
     /// Nothing but instances of the terms, or with `None` anything but a sum.
-    pub(super) fn exactly(store: &Store, mut terms: Option<Vec<Term>>) -> Contents {
-        terms.iter_mut().for_each(|terms| terms.sort_unstable_by_key(|&term| store.head(term).sym()));
+    pub(super) fn exactly(store: &Store, terms: Option<Vec<Term>>) -> Contents {
+        let mut terms: Option<Vec<_>> = terms.map(|terms| terms.into_iter().map(|t| (store.digest(t), t)).collect());
+        terms.iter_mut().for_each(|terms| terms.sort_unstable_by_key(|(digest, _)| digest.sym));
         Contents { terms, ..Contents::default() }
     }
 
-    pub fn admits(&self, store: &Store, sought: Term) -> bool {
+    /// `digest` is that of the sought term.
+    pub fn admits(&self, store: &Store, sought: Term, digest: Digest) -> bool {
         let Some(terms) = &self.terms else { return true };
-        let sym = |term| store.head(term).sym();
-        let first = terms.partition_point(|&term| sym(term) < sym(sought));
-        terms[first..].iter().take_while(|&&term| sym(term) == sym(sought)).any(|&term| store.compatible(term, sought))
-            || self.has_sums && store.head(sought) == Head::CON
+        let alike = terms[terms.partition_point(|(own, _)| own.sym < digest.sym)..].iter();
+        let mut alike = alike.take_while(|(own, _)| own.sym == digest.sym);
+        alike.any(|&(own, term)| own.may_equal(digest) && store.compatible(term, sought))
+            || self.has_sums && digest.sym == Head::CON.sym()
     }
 
     /// The symbols at the heads of what it admits. Lists are sought only as summands, and any sum may have one.
     pub(super) fn symbols(&self, store: &Store) -> Option<Vec<usize>> {
-        let heads = self.terms.as_ref()?.iter().map(|&term| store.head(term)).filter(|&head| head != Head::CON);
+        let heads = self.terms.as_ref()?.iter().map(|&(_, term)| store.head(term)).filter(|&head| head != Head::CON);
         let mut symbols: Vec<_> = heads.chain(self.has_sums.then_some(Head::CON)).map(|h| h.sym() as usize).collect();
         symbols.dedup();
         Some(symbols)

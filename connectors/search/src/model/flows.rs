@@ -108,7 +108,9 @@ impl<'m> Flows<'m> {
         }
         demands.known.iter().for_each(|&field| self.descend(field, None, &mut Vec::new()));
         self.match_all(&mut matched);
-        self.undo_sums(demands, &is_new);
+        while self.undo_sum(demands, &is_new) {
+            self.match_all(&mut matched);
+        }
         let unread: Vec<Term> = is_new.iter().copied().filter(|term| !self.into.contains_key(term)).collect();
         self.computed.extend(unread);
         for condition in &demands.conditions {
@@ -127,26 +129,42 @@ impl<'m> Flows<'m> {
             self.descend(pattern, None, &mut Vec::new());
             self.match_all(&mut matched);
         }
-        // What is left was not matched against anything, but computed from what the step had learned.
-        matched.into_iter().for_each(|eval| self.evaluated(eval));
+        // What is left was computed from what the step had learned, unless the step learns a variable by matching it.
+        for eval in matched {
+            is_new.retain(|term| !self.into.contains_key(term));
+            if has_new(self.store, &is_new, eval.application) {
+                self.lose_track_of(eval);
+            } else {
+                self.evaluated(eval);
+            }
+        }
+        for term in is_new {
+            self.into.entry(term).or_insert_with(|| vec![Flow::Anything]);
+        }
     }
 
-    /// Accounts for each new variable that is the only one without an account in a sum of the message that has one.
-    fn undo_sums(&mut self, demands: &Demands, is_new: &FxHashSet<Term>) {
+    /// Accounts for a new variable that is the only one without an account in a sum of the message that has one.
+    fn undo_sum(&mut self, demands: &Demands, is_new: &FxHashSet<Term>) -> bool {
         if !self.model.theory.has(cil::prelude::XOR) {
-            return;
+            return false;
         }
         let (store, applications) = (self.store, demands.evals.iter().map(|eval| eval.application));
-        let mut sums = store.subterms_of(demands.known.iter().copied().chain(applications));
-        sums.retain(|sum| store.kind(*sum) == Kind::Xor && self.into.contains_key(sum));
-        let is_learned = |term: &Term| is_new.contains(term) && !self.model.sources.applications.contains_key(term);
-        while let Some((variable, sum)) = sums.iter().find_map(|&sum| {
+        let terms = store.subterms_of(demands.known.iter().copied().chain(applications)).into_iter();
+        let undone = terms.filter(|sum| store.kind(*sum) == Kind::Xor && self.into.contains_key(sum)).find_map(|sum| {
             let mut summands = store.summands(sum);
             summands.retain(|term| store.kind(*term) == Kind::Var && !self.into.contains_key(term));
-            matches!(summands[..], [only] if is_learned(&only)).then(|| (summands[0], sum))
-        }) {
-            self.into.insert(variable, Vec::new());
-            self.undone.push((variable, sum));
+            matches!(summands[..], [only] if is_new.contains(&only)).then(|| (summands[0], sum))
+        });
+        self.undone.extend(undone);
+        undone.map(|(variable, _)| self.into.insert(variable, Vec::new())).is_some()
+    }
+
+    /// A run that solves an application for a variable builds whatever term makes a rule apply.
+    fn lose_track_of(&mut self, eval: &Eval) {
+        self.built.push(eval.application);
+        for rule in self.rules_for(eval) {
+            self.built.extend(self.store.args(rule.left));
+            rule.variables.iter().for_each(|&(_, variable)| self.add(variable, Flow::Anything));
         }
     }
 
@@ -222,7 +240,10 @@ impl<'m> Flows<'m> {
                 self.add(variable, if variable == rule.right { Flow::Whole(eval.value) } else { Flow::Anything });
             }
         }
-        found.iter().filter(|variable| !accounted.contains(variable)).for_each(|&v| self.add(v, Flow::Anything));
+        for &variable in found.iter().filter(|variable| !accounted.contains(variable)) {
+            self.add(variable, Flow::Anything);
+            self.lose_track_of(eval);
+        }
     }
 
     /// The value of an application that a run computes. The account leaves out the case that no rule applies.
@@ -260,10 +281,12 @@ impl<'m> Flows<'m> {
         self.mixed.sort_unstable();
         self.mixed.dedup();
         built.retain(|&term| store.head(term).arity() > 0 && !store.head(term).is_pair());
+        let built: Vec<_> = built.into_iter().map(|term| (store.digest(term), term)).collect();
         for pattern in patterns {
+            let own = store.digest(pattern);
             let alike =
-                |&&term: &&Term| store.head(term).sym() == store.head(pattern).sym() && store.compatible(pattern, term);
-            for &term in built.iter().filter(alike) {
+                built.iter().filter(|&&(digest, term)| own.may_equal(digest) && store.compatible(pattern, term));
+            for &(_, term) in alike {
                 for (i, part) in store.args(pattern).into_iter().enumerate() {
                     match store.kind(pattern) {
                         Kind::Free => self.align(pattern, part, store.arg(term, i)),

@@ -120,9 +120,9 @@ impl Simulation<'_> {
         if term != key {
             return self.computes(term);
         }
-        self.known.iter().any(|&known| self.store.equal(known, key))
-            || self.is_buildable(key)
-                && (0..self.store.head(key).arity()).all(|i| self.computes_now(self.store.raw_arg(key, i)))
+        self.is_buildable(key)
+            && (0..self.store.head(key).arity()).all(|i| self.computes_now(self.store.raw_arg(key, i)))
+            || self.known.iter().any(|&known| self.store.equal(known, key))
     }
 
     fn is_buildable(&self, term: Term) -> bool {

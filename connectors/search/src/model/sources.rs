@@ -93,7 +93,8 @@ impl Model<'_> {
         let Sources { all, by_symbol, shortlists, .. } = &self.sources;
         let mut indices = &by_symbol[head.sym() as usize][..];
         if let Some(original) = original.filter(|_| indices.len() > MANY_SOURCES) {
-            let suits = |&index: &usize| all[index].contents.admits(&self.store, original);
+            let digest = self.store.digest(original);
+            let suits = |&index: &usize| all[index].contents.admits(&self.store, original, digest);
             indices = shortlists[original.0 as usize].get_or_init(|| indices.iter().copied().filter(suits).collect());
         }
         indices.iter().map(|&index| &all[index])
@@ -118,7 +119,9 @@ impl Model<'_> {
             let leaks =
                 leaked.iter().filter(|_| is_final).filter_map(|&name| Some((steps.slot(step, name)?, name.clone())));
             let leaks: Vec<_> = leaks.collect();
-            in_clear.retain(|_, &mut earlier| own.parent.is_some_and(|p| p + 1 == step) || steps.passes(step, earlier));
+            if own.parent.is_some_and(|parent| parent + 1 < step) {
+                in_clear.retain(|_, &mut earlier| steps.passes(step, earlier));
+            }
             in_clear.extend(received.into_iter().map(|term| (term, step)));
             for &term in &sent {
                 let symbol = &mut self.symbols[self.store.head(term)];

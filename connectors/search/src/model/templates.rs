@@ -136,7 +136,7 @@ impl Builder<'_, '_> {
 
     fn declare_in(&mut self, role: &Role, variable: &Name) -> Term {
         let model = &self.model;
-        let any_atom = model.spec.any_atom.iter().any(|loose| loose.role == role.name && loose.variable == *variable);
+        let any_atom = model.spec.takes_any_atom(&role.name, variable);
         let ty = model.theory.signature.get(variable).map_or(prelude::FIELD, |symbol| &symbol.ty);
         let sort = match any_atom {
             _ if *variable == role.principal => model.sorts.of_type(ty) - model.absent,
@@ -148,10 +148,8 @@ impl Builder<'_, '_> {
 
     fn step(&mut self, role: &Role, written: &roles::Step, id: usize, step: &mut Step) {
         let signature = &self.model.theory.signature;
-        let is_partner =
-            |name: &Name| role.parameters.iter().any(|p| p.variable == *name && p.origin == Origin::Partner);
         for variable in &written.learned {
-            let partner = self.lookup(variable).filter(|_| is_partner(variable));
+            let partner = self.lookup(variable).filter(|_| role.has_partner(variable));
             let term = partner.unwrap_or_else(|| self.declare_in(role, variable));
             step.bindings.push((variable.clone(), term));
         }
@@ -164,8 +162,9 @@ impl Builder<'_, '_> {
         written.tests.iter().for_each(|test| self.conditions(test, true, &mut demands.conditions));
         let values = self.terms(written.assigned.iter().map(|(_, value)| value));
         for ((variable, _), value) in written.assigned.iter().zip(values) {
-            match self.lookup(variable).filter(|_| is_partner(variable)) {
-                Some(partner) => demands.conditions.push(Condition::Equal(partner, value)),
+            // A long-term value may have needed the name of one of its holders already.
+            match self.lookup(variable).filter(|_| role.has_partner(variable) || written.parent.is_none()) {
+                Some(holder) => demands.conditions.push(Condition::Equal(holder, value)),
                 None => _ = self.define(variable, value),
             }
         }
@@ -173,7 +172,7 @@ impl Builder<'_, '_> {
         step.sends = self.terms(written.sends.iter().flat_map(|message| &message.fields));
         demands.evals = take(&mut self.evals);
         step.gained = written.gained.iter().filter_map(|name| Some((name.clone(), self.lookup(name)?))).collect();
-        let principals = step.gained.iter().filter(|(name, _)| signature.is_principal(name) && !is_partner(name));
+        let principals = step.gained.iter().filter(|(name, _)| signature.is_principal(name) && !role.has_partner(name));
         step.principals.extend(principals.cloned());
     }
 

@@ -8,6 +8,9 @@ use crate::claim::{Claim, ClaimKind};
 use crate::job::{Job, Refutation, Status};
 use crate::verdict::Jobs;
 
+/// A protocol with more sources than this is large.
+const MANY_SOURCES: usize = 100;
+
 pub struct Desk<'d, 'a> {
     pub scenarios: &'d [Scenario<'a>],
     pub scenario: usize,
@@ -47,11 +50,14 @@ impl Desk<'_, '_> {
         (never.kind == ClaimKind::Never).then(|| self.jobs.iter().position(reaches))?
     }
 
-    /// Where a claim has outlasted its first turn, asks for the secrecy of each fresh value, for the sake of the lemmas.
+    /// Asks for the secrecy of each fresh value, for the sake of the lemmas, where a claim has outlasted its first turn
+    /// or the protocol is large.
     pub fn ask_for_lemmas(&mut self) {
-        let is_hard = |job: &Job| job.scenario == self.scenario && job.claim.losses.is_empty() && job.turns > 0;
-        let turns = self.asked.iter().map(|&job| &self.jobs[job]).filter(|job| is_hard(job)).map(|job| job.turns).max();
         let model = &self.scenarios[self.scenario].model;
+        let could_use = |job: &&Job| job.scenario == self.scenario && job.claim.losses.is_empty();
+        let jobs = self.asked.iter().map(|&job| &self.jobs[job]).filter(could_use);
+        let turns =
+            jobs.map(|job| job.turns.max(u32::from(model.sources.len() > MANY_SOURCES))).max().filter(|&t| t > 0);
         for claim in turns.into_iter().flat_map(|_| Claim::fresh_secrets(model)) {
             let known = self.numbers[self.scenario].get(&claim);
             if known.is_none_or(|&job| Some(self.jobs[job].turns) < turns) {

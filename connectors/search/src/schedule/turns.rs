@@ -15,6 +15,7 @@ use crate::{Error, Stop};
 /// Each later turn has four times the steps of the one before.
 const FIRST_TURN_STEPS: u64 = 500;
 const STEPS_A_SOURCE: u64 = 2;
+const SOURCES_A_STEP: u64 = 16;
 /// After this many steps in all, threads are worth starting.
 const SEQUENTIAL_STEPS: u64 = 4000;
 /// From this turn on, jobs no longer wait for Horn clauses, but get them for their next turn.
@@ -25,7 +26,8 @@ impl Schedule<'_> {
     pub(super) fn take_turns(&mut self) -> Result<Option<Stop>, Error> {
         let rank = |&number: &usize| {
             let job = &self.jobs[number];
-            (job.turns, if job.turns < 2 { (job.scenario, job.rank) } else { (0, 0) })
+            let rank = if self.spent < SEQUENTIAL_STEPS { job.rank } else { job.rank.min(1) };
+            (job.turns, if job.turns < 2 { (job.scenario, rank) } else { (0, 0) })
         };
         let least = self.asked.iter().map(rank).min().unwrap_or_default();
         let mut due: Vec<usize> = self.asked.iter().copied().filter(|job| rank(job) == least).collect();
@@ -102,7 +104,8 @@ impl Schedule<'_> {
         let work = |job: &mut &mut Job| {
             let (Scenario { model, lemmas, .. }, mut budget) = (&self.scenarios[job.scenario], self.budget(steps));
             job.work(&Tools { model, interpreter: &self.interpreter, lemmas, threads: &self.threads }, &mut budget);
-            steps - budget.steps()
+            // Each turn copies the model, and may go through all of a role.
+            steps - budget.steps() + model.sources.len() as u64 / SOURCES_A_STEP
         };
         self.threads.map(jobs.iter_mut().collect(), work).into_iter().sum()
     }

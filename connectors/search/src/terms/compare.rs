@@ -7,10 +7,10 @@ use super::{Block, Head, Kind, Sort, Store, Sym, Term};
 
 type Pairs = FxHashSet<(Term, Term)>;
 
-/// A digest of an application or fresh value that no binding changes, by which most unequal terms are told apart.
+/// A digest of an application or fresh value. It tells most terms apart that have no equal instances, in any runs.
 #[derive(Clone, Copy, Debug)]
 pub struct Digest {
-    sym: Sym,
+    pub sym: Sym,
     /// Of the way down to the first item of the last argument. It is 0 if that ends at a variable or a sum.
     way: u32,
 }
@@ -29,7 +29,6 @@ impl Store {
             let head = self.head(term);
             match head.kind() {
                 Kind::Var | Kind::Xor => return Digest { sym, way: 0 },
-                Kind::Name => return Digest { sym, way: mix(way, term.0) },
                 Kind::Cat => term = self.arg(term, 0),
                 Kind::Free if head.arity() > 0 => {
                     (term, way) = (self.arg(term, head.arity() - 1), mix(way, head.sym()))
