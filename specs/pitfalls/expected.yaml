@@ -6,11 +6,22 @@ any-insider-opens.capsl:
 certificate-function.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
 
+cipher-in-a-sum.capsl:
+  - { goal: "SECRET P", role: B, expect: attack, evidence: [model-labelled] }
+
+holder-is-a-constant.capsl:
+  - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
+  - { goal: "BELIEVES A: SECRET N DESPITE LATER S", role: A, expect: attack, evidence: [model-labelled] }
+
 key-of-another-kind.capsl:
   - { goal: "V = N", role: B, expect: attack, evidence: [model-labelled] }
 
 law-after-swap.capsl:
   - { goal: "W = N", role: B, expect: holds, evidence: [model-labelled] }
+
+list-as-a-summand.capsl:
+  - { goal: "BELIEVES B: SECRET N", role: B, expect: attack, evidence: [model-labelled] }
+  - { goal: "BELIEVES B: SECRET K", role: B, expect: holds, evidence: [model-labelled] }
 
 nested-encryption.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [scyther] }
@@ -38,6 +49,13 @@ secret-in-a-name.capsl:
 signed-ephemeral-key.capsl:
   - { goal: "SECRET K", role: S, expect: attack, evidence: [model-labelled] }
   - { goal: "SECRET K", role: C, expect: holds, evidence: [model-labelled] }
+
+sum-relayed.capsl:
+  - { goal: "BELIEVES A: SECRET M", role: A, expect: attack, evidence: [model-labelled] }
+
+sum-relayed-safely.capsl:
+  - { goal: "BELIEVES A: SECRET M", role: A, expect: holds, evidence: [model-labelled] }
+  - { goal: "BELIEVES B: SECRET K", role: B, expect: holds, evidence: [model-labelled] }
 
 sum-sent-back.capsl:
   - { goal: "SECRET N", role: A, expect: attack, evidence: [model-labelled] }
