@@ -37,7 +37,8 @@ impl<'m> Search<'m, '_> {
         let from = self.store.follow(chain.from);
         let head = self.store.head(from);
         let (Target::Term(sought) | Target::Summand(sought, _)) = chain.target;
-        if self.model.always_known_in(&self.store, from) || self.is_known_by(from, chain.since) {
+        let may_be_stale = !chain.is_read || head.kind() == Kind::Var;
+        if self.model.always_known_in(&self.store, from) || may_be_stale && self.is_known_by(from, chain.since) {
             return Urgency::Now;
         } else if !chain.is_read && !chain.mixes.is_empty() {
             self.cases.push(Case::AsItIs);
@@ -53,17 +54,14 @@ impl<'m> Search<'m, '_> {
                 if summands.iter().any(|&summand| self.store.is_bits_variable(summand)) {
                     return Urgency::Blocked;
                 }
+                let is_of_use = match chain.target {
+                    Target::Term(_) => true,
+                    Target::Summand(_, sum) => summands.len() > 1 && !self.is_used(from, sum),
+                };
                 for (index, &summand) in summands.iter().enumerate() {
-                    if self.may_hold(summand, sought) {
-                        self.cases.push(Case::Pick(index));
-                    }
-                    if let Target::Summand(_, sum) = chain.target
-                        && summands.len() > 1
-                        && !self.is_used(from, sum)
-                        && self.store.unifiable(summand, sought)
-                    {
-                        self.cases.push(Case::Cancel(index));
-                    }
+                    self.cases.extend(self.may_have_parts(summand).then_some(Case::Pick(index)));
+                    self.cases
+                        .extend((is_of_use && self.store.unifiable(summand, sought)).then_some(Case::Cancel(index)));
                 }
             }
             _ if head.is_pair() => {
@@ -98,12 +96,14 @@ impl<'m> Search<'m, '_> {
 
     /// Might the sought term be this one, or lie inside it?
     pub(super) fn may_hold(&mut self, term: Term, sought: Term) -> bool {
-        let store = &self.store;
-        !self.model.always_known_in(store, term)
-            && (matches!(store.kind(term), Kind::Var | Kind::Xor)
-                || store.head(term).is_pair()
-                || self.model.destructors.iter().any(|destructor| destructor.may_open(store, term))
-                || self.store.unifiable(term, sought))
+        !self.model.always_known_in(&self.store, term)
+            && (self.may_have_parts(term) || self.store.unifiable(term, sought))
+    }
+
+    fn may_have_parts(&self, term: Term) -> bool {
+        matches!(self.store.kind(term), Kind::Var | Kind::Xor)
+            || self.store.head(term).is_pair()
+            || self.model.destructors.iter().any(|destructor| destructor.may_open(&self.store, term))
     }
 
     pub(super) fn follow_chain(&mut self, chain: Chain<'m>, before: Moment, case: Case<'m>) -> bool {
@@ -120,20 +120,18 @@ impl<'m> Search<'m, '_> {
                 Chain { from, mixes: &mix.contents.mixes, is_read: true, ..chain }
             }
             (Kind::Var, ..) => Chain { strict: true, ..chain },
-            (Kind::Xor, Case::Cancel(index), Target::Summand(_, sum)) => {
-                let summand = self.hidden_summands(from)[index];
-                let rest = self.with(sum, from);
-                return self.store.unify(summand, sought) && self.pattern.add(Task::Sum(rest), before);
+            (Kind::Xor, Case::Cancel(index), target) => {
+                let sum = if let Target::Summand(_, sum) = target { sum } else { Sum::of(sought) };
+                let (summand, rest) = (self.hidden_summands(from)[index], self.with(sum, from));
+                return self.store.unify(summand, sought) && self.require_sum(rest, before);
             }
             (Kind::Xor, Case::Pick(index), _) => {
                 let summand = self.hidden_summands(from)[index];
-                let (rest, since) =
-                    (self.with(Sum { sum: summand, used: None }, from), self.pattern.order.moment_before(before));
-                if !self.pattern.order.precede(chain.since, since) {
+                let (rest, since) = (self.with(Sum::of(summand), from), self.pattern.order.moment_before(before));
+                if !(self.pattern.order.precede(chain.since, since) && self.require_sum(rest, since)) {
                     return false;
                 }
-                self.pattern.add(Task::Sum(rest), since);
-                Chain { from: summand, since, origin: Origin::Summed, strict: false, ..chain }
+                Chain { from: summand, since, origin: Origin::Summed, strict: true, ..chain }
             }
             (_, Case::Pick(index), _) => {
                 Chain { from: self.items(chain)[index], strict: false, is_read: false, ..chain }

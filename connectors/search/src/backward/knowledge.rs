@@ -36,7 +36,7 @@ impl<'m> Search<'m, '_> {
             Kind::Var => self.pattern.wait(term, before),
             Kind::Xor => {
                 self.pattern.sums.push((term, before));
-                self.pattern.add(Task::Sum(Sum { sum: term, used: None }), before)
+                self.require_sum(Sum::of(term), before)
             }
             Kind::Name if symbol.access == Access::Disclosed => {
                 self.making_of(term).is_some_and(|made| self.pattern.order.precede(made, before))

@@ -32,7 +32,7 @@ impl Search<'_, '_> {
         if steps < MIN_STEPS {
             return Ok(false);
         }
-        let (own, flags) = (self.steps + 2 * steps, (self.pass.cut, self.pass.cut_short));
+        let (own, flags) = (self.steps + steps, (self.pass.cut, self.pass.cut_short));
         let last_step = self.probe.map_or(own, |outer| outer.last_step.min(own));
         let outer = self.probe.replace(Probe { culprit, descendants: self.pattern.counts.goals, last_step });
         let (terms, pattern, cases) = (self.store.mark(), self.pattern.mark(), self.cases.len());

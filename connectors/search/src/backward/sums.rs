@@ -26,6 +26,12 @@ pub struct Sum {
     pub used: Option<Term>,
 }
 
+impl Sum {
+    pub fn of(sum: Term) -> Sum {
+        Sum { sum, used: None }
+    }
+}
+
 impl<'m> Search<'m, '_> {
     /// The summands, less those that are public.
     pub(super) fn hidden_summands(&self, sum: Term) -> Terms {
@@ -41,6 +47,15 @@ impl<'m> Search<'m, '_> {
         summands.retain(|&mut term| !self.is_chosen_by(term, moment));
         let used = used.filter(|_| summands.len() == count);
         (summands, used)
+    }
+
+    /// Demands that the attacker knows a sum by a moment.
+    pub(super) fn require_sum(&mut self, sum: Sum, before: Moment) -> bool {
+        match self.unknown_summands(sum, before).0[..] {
+            [] => true,
+            [single] => self.require(single, before),
+            _ => self.pattern.add(Task::Sum(sum), before),
+        }
     }
 
     /// What is left to know once a reading is added in.
@@ -86,7 +101,7 @@ impl<'m> Search<'m, '_> {
     pub(super) fn add_up(&mut self, sum: Sum, before: Moment, case: Case<'m>) -> bool {
         let (mut summands, used) = self.unknown_summands(sum, before);
         if summands.len() <= 1 {
-            return summands.iter().all(|&summand| self.require(summand, before));
+            return self.require_sum(sum, before);
         }
         let sum = Sum { sum: self.store.sum(&summands, &[]), used };
         match (case, self.store.pivot(&summands)) {
@@ -105,11 +120,11 @@ impl<'m> Search<'m, '_> {
             }
             (Case::Cancel(other), Pivot::Stays(pivot)) => {
                 let rest = Sum { sum: self.store.sum(&summands, &[pivot, other]), ..sum };
-                self.store.unify(summands[pivot], summands[other]) && self.pattern.add(Task::Sum(rest), before)
+                self.store.unify(summands[pivot], summands[other]) && self.require_sum(rest, before)
             }
             (Case::Pick(_), Pivot::Stays(pivot)) => {
                 let rest = Sum { sum: self.store.sum(&summands, &[pivot]), ..sum };
-                self.require(summands[pivot], before) && self.pattern.add(Task::Sum(rest), before)
+                self.require(summands[pivot], before) && self.require_sum(rest, before)
             }
             _ => self.store.approximate(Approximation::Xor),
         }

@@ -1,7 +1,7 @@
 //! Turns CIL terms and statements into one block of the store.
 
 use cil::{Name, Statement, prelude};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Condition, Eval, Model};
 use crate::terms::{Approximation, Block, Head, Kind, Sort, Term, Terms};
@@ -37,8 +37,20 @@ enum Entry {
 impl<'m, 'a> Builder<'m, 'a> {
     pub fn new(model: &'m mut Model<'a>) -> Self {
         let start = model.store.top();
-        let (scope, built) = Default::default();
-        Builder { model, start, scope, built, log: Vec::new(), sizes: Vec::new(), evals: Vec::new(), rewrites: 0 }
+        let (scope, built) = (
+            FxHashMap::with_capacity_and_hasher(7, FxBuildHasher),
+            FxHashMap::with_capacity_and_hasher(14, FxBuildHasher),
+        );
+        Builder {
+            model,
+            start,
+            scope,
+            built,
+            log: Vec::with_capacity(16),
+            sizes: Vec::with_capacity(32),
+            evals: Vec::new(),
+            rewrites: 0,
+        }
     }
 
     pub fn block(&self) -> Block {

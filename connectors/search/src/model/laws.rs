@@ -54,7 +54,8 @@ impl<'a> Model<'a> {
 
     /// Makes the rewrite rules and the destructors, and returns the oracles.
     pub(super) fn compile_laws(&mut self) -> Vec<Oracle> {
-        let equations = self.equations();
+        let axioms: Vec<&Axiom> = self.axioms().filter(|axiom| self.is_relevant(axiom)).collect();
+        let equations = self.equations(&axioms);
         // A function that no role applies still turns up in variants if another equation has it.
         let inner = equations.iter().flat_map(|(left, right)| left.args.iter().chain([right]));
         let inner: Vec<&Name> = inner.flat_map(cil::Term::subterms).map(|term| &term.head).collect();
@@ -73,13 +74,10 @@ impl<'a> Model<'a> {
             };
             self.add_deduction(oracle, &mut oracles);
         }
-        for axiom in self.axioms() {
-            match &axiom.law {
-                Law::Invertible { term, part, keys } if self.is_relevant(axiom) => {
-                    let premises = [term].into_iter().chain(keys).cloned().collect();
-                    self.add_deduction(Oracle { premises, function: None, results: vec![part.clone()] }, &mut oracles);
-                }
-                _ => {}
+        for axiom in axioms {
+            if let Law::Invertible { term, part, keys } = &axiom.law {
+                let premises = [term].into_iter().chain(keys).cloned().collect();
+                self.add_deduction(Oracle { premises, function: None, results: vec![part.clone()] }, &mut oracles);
             }
         }
         if let Some(environment) = self.scenario().filter(|environment| !environment.exposed.is_empty()) {
@@ -101,12 +99,12 @@ impl<'a> Model<'a> {
     }
 
     /// The equations that bear on the protocol, with those of `pub` and of key pairs spelt out.
-    fn equations(&mut self) -> Vec<(cil::Term, cil::Term)> {
+    fn equations(&self, axioms: &[&Axiom]) -> Vec<(cil::Term, cil::Term)> {
         let key = cil::Term::name(UNPAIRED_KEY);
         let mut pairs = vec![(key.clone(), cil::Term::apply(PUB, [key]))];
         pairs.retain(|_| self.theory.has(PED) || self.theory.has(KEYPAIR));
         let mut equations = Vec::new();
-        for axiom in self.axioms().filter(|axiom| self.is_relevant(axiom)) {
+        for axiom in axioms {
             match &axiom.law {
                 Law::Equation { left, right } if !cil::algebra::permutes(&self.theory.signature, left, right) => {
                     equations.push((left.clone(), right.clone()));

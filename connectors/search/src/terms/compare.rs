@@ -3,7 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::store::Progress;
-use super::{Block, Head, Kind, Sort, Store, Sym, Term};
+use super::{Block, Head, Kind, Sort, Store, Sym, Term, Terms};
+
+/// Among fewer terms than this, a scan finds one sooner than a table does.
+const FEW_TERMS: usize = 32;
 
 type Pairs = FxHashSet<(Term, Term)>;
 
@@ -187,11 +190,14 @@ impl Store {
     }
 
     pub fn subterms_of(&self, terms: impl IntoIterator<Item = Term>) -> Vec<Term> {
-        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut pending: Vec<Term> = terms.into_iter().collect();
+        let (mut found, mut seen) = (Vec::with_capacity(FEW_TERMS), FxHashSet::default());
+        let mut pending: Terms = terms.into_iter().collect();
         pending.reverse();
         while let Some(term) = pending.pop().map(|term| self.follow(term)) {
-            if seen.insert(term) {
+            if found.len() == FEW_TERMS && seen.is_empty() {
+                seen.extend(found.iter().copied());
+            }
+            if if found.len() < FEW_TERMS { !found.contains(&term) } else { seen.insert(term) } {
                 found.push(term);
                 pending.extend((0..self.head(term).arity()).rev().map(|i| self.raw_arg(term, i)));
             }
