@@ -7,27 +7,29 @@
 //! - A long-term variable is assigned the value of its family, which is a SHARED and COMM function of two principals.
 //! - A `cat` that travels in clear is split into fields, since the attacker can split and join it.
 //! - A ticket that a role only passes on in clear is dropped, since the network can pass it on as well.
+//! - A test of what a decryption gives becomes a match with a ciphertext.
 //!
 //! It also says where CIL's laws could make a free reading wrong, so that a connector can model them or refuse.
 
 mod goals;
 mod laws;
+mod meetings;
+mod restate;
+mod support;
 #[cfg(test)]
 mod tests;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 pub use goals::first_holding;
 pub use laws::{Regrouping, follows};
 
 use crate::algebra::Algebra;
 use crate::export::ExportError;
-use crate::prelude::{ATOM, BITWISE, CAT, CON, CSK, PED, PRINCIPAL, SD, SE};
+use crate::prelude::{CAT, CON, CSK, PED, PRINCIPAL, SD, SE};
 use crate::roles::{Origin, Role, Roles, Step};
-use crate::{Assertion, Law, Message, Name, Property, Signature, Spec, Statement, Status, Symbol, Term};
-
-/// The prelude's functions whose laws need an associative `cat`.
-const SPLITTERS: [&str; 2] = ["first", "rest"];
+use crate::theory::Theory;
+use crate::{Assertion, Law, Name, Property, Signature, Spec, Statement, Status, Symbol, Term};
 
 pub struct Plain<'a> {
     pub spec: &'a Spec,
@@ -36,17 +38,20 @@ pub struct Plain<'a> {
     pub laws: Vec<Law>,
     target: &'static str,
     algebra: Algebra<'a>,
+    /// What is in play before anything is rewritten.
+    theory: Theory<'a>,
     families: Vec<Symbol>,
     /// The variables whose values the attacker may choose, in some role or axiom.
     open: FxHashSet<Name>,
-    /// The terms that goals compare.
-    judged: Vec<Term>,
+    /// The terms that a goal compares, for each step at which it does.
+    judged: Vec<Vec<Term>>,
 }
 
 impl<'a> Plain<'a> {
     /// `target` names the tool in errors.
     pub fn new(spec: &'a Spec, target: &'static str) -> Result<Self, ExportError> {
         let mut all = Roles::new(spec)?;
+        let theory = Theory::new(spec, &all);
         let mut roles = std::mem::take(&mut all.roles);
         let mut algebra = Algebra::new(&spec.symbols, &spec.axioms);
         let families = all.families.iter().cloned().map(|family| {
@@ -57,26 +62,23 @@ impl<'a> Plain<'a> {
         });
         let families = families.collect();
         let (laws, open, judged) = Default::default();
-        let mut plain = Plain { spec, all, laws, target, algebra, families, open, judged };
+        let mut plain = Plain { spec, all, laws, target, algebra, theory, families, open, judged };
         for role in &mut roles {
-            if let Some(half) = role.doubtful_key_half(spec, plain.signature()) {
-                return Err(plain.unsupported(half));
-            }
             plain.expand(role)?;
             plain.drop_relayed(role);
-            let public = role.parameters.iter().filter(|parameter| parameter.origin == Origin::Public);
-            plain.open.extend(public.map(|parameter| parameter.variable.clone()));
+            plain.open.extend(parameters(role, Origin::Public).cloned());
             plain.open.extend(role.steps.iter().flat_map(|step| &step.learned).cloned());
         }
         plain.all.roles = roles;
         for goal in &spec.goals {
             let Assertion::Statement(statement) = goal.assertion.core() else { continue };
             let Some((role, steps)) = plain.sites(goal) else { continue };
-            let terms = steps.iter().flat_map(|&step| statement.terms().into_iter().map(move |term| (step, term)));
-            let terms: Vec<_> = terms.map(|(step, term)| plain.resolve(role, step, term)).collect();
-            plain.judged.extend(terms);
+            let sides = |step| statement.terms().into_iter().map(|term| plain.resolve(role, step, term)).collect();
+            let sides: Vec<_> = steps.into_iter().map(sides).collect();
+            plain.judged.extend(sides);
         }
         plain.select_laws()?;
+        plain.invert_decryptions();
         plain.vet()?;
         Ok(plain)
     }
@@ -113,6 +115,23 @@ impl<'a> Plain<'a> {
         self.roles().iter().any(|role| role.makes(variable))
     }
 
+    /// The variables for which a run makes a value that is not CRYPTO. The attacker has those before the run starts.
+    pub fn guessable<'r>(&self, role: &'r Role) -> Vec<&'r Name> {
+        let mut seen = FxHashSet::default();
+        made(role).filter(|&name| !self.signature().has(name, Property::Crypto) && seen.insert(name)).collect()
+    }
+
+    /// The arguments that name who can compute a function, unless everyone can. If it commutes, either can.
+    pub fn owners(&self, function: &Symbol) -> Option<Vec<usize>> {
+        let owners = self.signature().owners(function)?;
+        Some(if function.has(Property::Comm) && !owners.is_empty() { vec![0, 1] } else { owners })
+    }
+
+    /// Is this a COMM function's value?
+    pub fn commutes(&self, term: &Term) -> bool {
+        self.symbol(&term.head).is_some_and(|symbol| symbol.has(Property::Comm))
+    }
+
     /// The variables in a term, left to right.
     pub fn variables<'t>(&self, term: &'t Term) -> impl Iterator<Item = &'t Name> {
         term.subterms().filter(|part| self.is_variable(part)).map(|part| &part.head)
@@ -126,11 +145,19 @@ impl<'a> Plain<'a> {
 
     /// Every outermost term of the roles, the goals and the laws.
     pub fn terms(&self) -> impl Iterator<Item = &Term> {
-        self.steps().flat_map(Step::terms).chain(&self.judged).chain(self.laws.iter().flat_map(Law::terms))
+        self.steps()
+            .flat_map(Step::terms)
+            .chain(self.judged.iter().flatten())
+            .chain(self.laws.iter().flat_map(Law::terms))
     }
 
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
         self.roles().iter().flat_map(|role| &role.steps)
+    }
+
+    /// The tests and assumptions of all roles.
+    pub fn statements(&self) -> impl Iterator<Item = &Statement> {
+        self.steps().flat_map(|step| step.tests.iter().chain(&step.assumed))
     }
 
     /// The variables, constants and functions in use, in the order of their declaration.
@@ -145,7 +172,9 @@ impl<'a> Plain<'a> {
     /// lies under a one-way function.
     pub fn extractable(&self) -> FxHashSet<&Name> {
         let mut opened = FxHashSet::default();
-        let mut pending: Vec<&Term> = self.steps().flat_map(exchanged_terms).collect();
+        let messages = self.steps().flat_map(|step| step.receive.iter().chain(&step.sends));
+        let mut pending: Vec<&Term> = messages.flat_map(|message| &message.fields).collect();
+        pending.extend(self.statements().flat_map(Statement::terms));
         for law in &self.laws {
             match self.abbreviation(law) {
                 Some((_, meaning)) => pending.push(meaning),
@@ -166,7 +195,7 @@ impl<'a> Plain<'a> {
 
     /// Is every server honest, because `ssk` gives it every client's key?
     pub fn trusts_servers(&self) -> bool {
-        self.used().iter().any(|symbol| symbol.name == CSK)
+        self.theory.has(CSK)
     }
 
     pub fn unsupported(&self, construct: impl Into<String>) -> ExportError {
@@ -176,95 +205,14 @@ impl<'a> Plain<'a> {
     fn normalize(&self, term: &Term) -> Result<Term, ExportError> {
         self.algebra.normalize(term).map_err(|error| self.unsupported(format!("these axioms: {error}")))
     }
-
-    /// Replaces assigned and long-term variables by their values.
-    fn expand(&self, role: &mut Role) -> Result<(), ExportError> {
-        for parameter in &role.parameters {
-            let Origin::LongTerm { family, holders } = &parameter.origin else { continue };
-            if holders.len() != 2 {
-                let variable = &parameter.variable;
-                return Err(self.unsupported(format!("{variable}, one long-term value for a set of over two roles")));
-            }
-            let holders: Vec<_> = holders.iter().map(|holder| role.expand(0, &Term::name(holder.clone()))).collect();
-            let value = Term::apply(self.families[*family].name.clone(), holders);
-            role.steps[0].assigned.insert(0, (parameter.variable.clone(), value));
-        }
-        role.parameters.retain(|parameter| !matches!(parameter.origin, Origin::LongTerm { .. }));
-
-        // Steps are in depth-first order, so the latest value of a variable is the one on the current path.
-        let mut values: FxHashMap<Name, Term> = FxHashMap::default();
-        for step in &mut role.steps {
-            for variable in step.learned.iter().chain(&step.fresh) {
-                values.remove(variable);
-            }
-            for (variable, value) in &mut step.assigned {
-                *value = self.normalize(&value.substitute(&|name| values.get(name).cloned()))?;
-                values.insert(variable.clone(), value.clone());
-            }
-            let value = |term: &Term| {
-                let term = term.substitute(&|name| values.get(name).cloned());
-                self.normalize(&term).unwrap_or(term)
-            };
-            for Message { fields, .. } in step.receive.iter_mut().chain(&mut step.sends) {
-                let whole: Vec<_> = fields.iter().map(value).collect();
-                *fields = whole.iter().flat_map(Term::items).cloned().collect();
-            }
-            for statement in step.tests.iter_mut().chain(&mut step.assumed) {
-                *statement = statement.map_terms(&value);
-            }
-        }
-        Ok(())
-    }
-
-    fn drop_relayed(&self, role: &mut Role) {
-        let mut needed: FxHashSet<&Name> = self.spec.goals.iter().flat_map(goals::named).collect();
-        for step in &role.steps {
-            let fields = step.receive.iter().chain(&step.sends).flat_map(|message| &message.fields);
-            let statements = step.tests.iter().chain(&step.assumed).flat_map(Statement::terms);
-            let values = step.assigned.iter().map(|(_, value)| value);
-            let terms = fields.filter(|field| !field.args.is_empty()).chain(statements).chain(values);
-            needed.extend(terms.flat_map(|term| self.variables(term)));
-            needed.extend(&step.fresh);
-        }
-        let is_ticket = |name: &&Name| self.symbol(name).is_some_and(|s| self.signature().is_subtype(ATOM, &s.ty));
-        let learned = role.steps.iter().flat_map(|step| &step.learned);
-        let relayed: FxHashSet<Name> =
-            learned.filter(is_ticket).filter(|name| !needed.contains(name)).cloned().collect();
-        for step in &mut role.steps {
-            step.learned.retain(|name| !relayed.contains(name));
-            for message in step.receive.iter_mut().chain(&mut step.sends) {
-                message.fields.retain(|field| !relayed.contains(&field.head));
-            }
-        }
-    }
-
-    /// Refuses what no free algebra with honest and exposed principals can express.
-    fn vet(&self) -> Result<(), ExportError> {
-        for symbol in self.used() {
-            let name = symbol.name.as_str();
-            let is_principal = self.signature().is_subtype(&symbol.ty, PRINCIPAL);
-            let is_secret = symbol.status == Status::Op && symbol.has(Property::Crypto);
-            let construct = if BITWISE.contains(&name) {
-                format!("{name}, as the values of xor and of + - * / fit every type")
-            } else if SPLITTERS.contains(&name) || name != CAT && symbol.has(Property::Assoc) {
-                format!("{name}, which needs associativity")
-            } else if is_principal && (!symbol.args.is_empty() || is_secret || self.is_made(&symbol.name)) {
-                format!("{name}, a principal that is computed, secret or new")
-            } else {
-                continue;
-            };
-            return Err(self.unsupported(construct));
-        }
-        let is_family = |term: &&Term| self.families.iter().any(|family| family.name == term.head);
-        match self.terms().flat_map(Term::subterms).filter(is_family).find(|value| value.args.len() != 2) {
-            Some(value) => Err(self.unsupported(format!("{value}, a long-term value of roles with one fixed player"))),
-            None => Ok(()),
-        }
-    }
 }
 
-/// The terms that a step sends, receives or compares.
-fn exchanged_terms(step: &Step) -> impl Iterator<Item = &Term> {
-    let fields = step.receive.iter().chain(&step.sends).flat_map(|message| &message.fields);
-    fields.chain(step.tests.iter().chain(&step.assumed).flat_map(Statement::terms))
+/// The starting values of a role that have this origin.
+pub fn parameters(role: &Role, origin: Origin) -> impl Iterator<Item = &Name> {
+    role.parameters.iter().filter(move |parameter| parameter.origin == origin).map(|parameter| &parameter.variable)
+}
+
+/// The variables for which a run makes a value, at its start or on some path.
+pub fn made(role: &Role) -> impl Iterator<Item = &Name> {
+    parameters(role, Origin::New).chain(role.steps.iter().flat_map(|step| &step.fresh))
 }

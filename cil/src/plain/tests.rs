@@ -1,6 +1,6 @@
 use super::*;
 use crate::fixtures::{prelude_axioms, prelude_symbols, symbols, term, terms};
-use crate::{Rule, Slot, State};
+use crate::{Message, Rule, Slot, State};
 
 /// A protocol whose one role `A` receives some fields and then sends others.
 fn echo(received: &str, sent: &str) -> Spec {
@@ -69,4 +69,16 @@ fn keys_and_hashed_values_are_not_extractable() {
 fn xor_is_refused_by_name() {
     let error = Plain::new(&echo("M,N", "xor(M,N)"), "a tool").err().unwrap();
     assert_eq!(error.to_string(), "a tool cannot express xor, as the values of xor and of + - * / fit every type");
+}
+
+#[test]
+fn zero_is_refused_only_where_two_types_may_meet_in_it() {
+    for (sent, is_refused) in [
+        ("0,sha(N),sha(A)", false),
+        ("sha(cat(1,N)),sha(cat(2,0))", false),
+        ("sha(N),sha(0)", true),
+        ("sha(cat(1,N)),sha(cat(1,T)),sha(cat(2,T)),sha(cat(2,0))", true),
+    ] {
+        assert_eq!(Plain::new(&echo("N,T", sent), "a tool").is_err(), is_refused, "{sent}");
+    }
 }

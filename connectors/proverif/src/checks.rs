@@ -1,11 +1,12 @@
 //! The events that runs raise for the goals, and the queries about them.
 
+use std::cmp::Reverse;
+
 use cil::roles::Role;
 use cil::{Loss, Name, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::matching::tuple;
-use crate::model::Model;
+use crate::model::{Model, applied, legal};
 
 /// An event that a run raises at some step.
 #[derive(Clone, Default)]
@@ -15,18 +16,23 @@ pub struct Mark {
     pub leading: Vec<String>,
     /// Each with the sort that the event takes it in.
     pub values: Vec<(Term, Name)>,
+    /// It happens only if all of these hold.
+    pub conditions: Vec<String>,
     pub kind: Kind,
 }
 
-#[derive(Clone, Default, PartialEq)]
+/// In the order in which the events of one step happen.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
-    /// It always happens, and before any other kind at its step.
+    /// It may back a claim.
     #[default]
     Signal,
-    /// It happens if all these conditions hold.
-    Claim(Vec<String>),
     /// It may happen, and then hands its value to the attacker.
     Leak,
+    /// It happens once the attacker shows that it has this value.
+    Breach(Term),
+    /// A query starts from it.
+    Claim,
 }
 
 /// The variables whose values an event carries, each with its sort.
@@ -48,6 +54,8 @@ pub struct Checks {
     pub old: Vec<(Name, String)>,
     /// The roles whose runs have numbers, since some event names them.
     pub numbered: FxHashSet<Name>,
+    /// The event that a partner raises once it holds these values, its own name first.
+    pub partners: FxHashMap<Carried, String>,
     marks: FxHashMap<(Name, usize), Vec<Mark>>,
     /// The variables of the queries, each with its type.
     variables: Vec<(String, String)>,
@@ -60,7 +68,7 @@ impl Checks {
 
     pub fn marks(&self, role: &Role, step: usize) -> Vec<&Mark> {
         let mut marks: Vec<_> = self.marks.get(&(role.name.clone(), step)).into_iter().flatten().collect();
-        marks.sort_by_key(|mark| mark.kind != Kind::Signal);
+        marks.sort_by_key(|&mark| (mark.kind != Kind::Signal, Reverse(&mark.conditions), &mark.kind));
         marks
     }
 
@@ -132,7 +140,7 @@ impl Checks {
 
     /// The variable of the queries for a value that an event carries.
     pub fn value(&mut self, model: &Model, (name, sort): &(Name, Name)) -> String {
-        self.variable(model, &crate::model::legal(name), &model.sort_name(sort))
+        self.variable(model, &legal(name), &model.sort_name(sort))
     }
 
     /// The variable of the queries with this stem and type. It has a `'` for each type that the stem is used with.
@@ -159,8 +167,4 @@ pub fn carried(model: &Model, names: &[&Name], sites: &[Sites]) -> Carried {
         (name.clone(), model.types.common(&sorts.collect::<Vec<_>>()))
     };
     names.iter().map(sorted).collect()
-}
-
-pub fn applied(event: &str, args: Vec<String>) -> String {
-    if args.is_empty() { event.to_owned() } else { format!("{event}{}", tuple(args)) }
 }

@@ -7,7 +7,7 @@ use cil::plain::Plain;
 use cil::prelude::{ATOM, FIELD, PED, PK, PKEY, PUB, SD, SE, SK};
 use cil::{Law, Name, Statement, Term};
 
-use crate::model::{Lets, Model};
+use crate::model::{Lets, Model, applied};
 
 /// Two keys, with the binders of their variables. `ped` under the second undoes it under the first, if `undoes`.
 struct Pair {
@@ -60,7 +60,7 @@ pub fn key_functions(model: &Model) -> Vec<&'static str> {
 pub fn separates_signatures(plain: &Plain) -> bool {
     let has_received_key = |term: &Term| term.head == PED && plain.is_open(&term.args[0]);
     let mut inner = plain.terms().flat_map(|term| &term.args).flat_map(Term::subterms);
-    let mut compared = plain.steps().flat_map(|step| step.tests.iter().chain(&step.assumed)).flat_map(Statement::terms);
+    let mut compared = plain.statements().flat_map(Statement::terms);
     plain.terms().any(has_received_key)
         && !inner.any(has_received_key)
         && plain.laws.is_empty()
@@ -159,7 +159,7 @@ fn pairs(model: &Model) -> Vec<Pair> {
         variables.dedup();
         for function in [one, other].into_iter().filter(|key| !model.plain.is_variable(key)) {
             let (args, binders) = model.arguments(&function.head, function.args.len());
-            let key = crate::checks::applied(&model.name(&function.head), args);
+            let key = applied(&model.name(&function.head), args);
             special.push((binders, model.convert(key, &model.types.sort_of(function), PKEY)));
         }
         let binders = variables.into_iter().map(|variable| model.binder(variable)).collect();

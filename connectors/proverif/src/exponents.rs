@@ -26,8 +26,7 @@ pub fn vet(plain: &Plain) -> Result<(), ExportError> {
     if plain.laws.iter().flat_map(Law::terms).flat_map(Term::subterms).any(|term| term.head == EXP) {
         return Err(refuse("an axiom uses it".into()));
     }
-    let statements = plain.steps().flat_map(|step| step.tests.iter().chain(&step.assumed));
-    if statements.into_iter().any(|statement| tells_values_apart(plain, statement)) {
+    if plain.statements().any(|statement| tells_values_apart(plain, statement)) {
         return Err(refuse("a test needs two values to differ".into()));
     }
     plain.roles().iter().try_for_each(|role| vet_role(plain, role).map_err(refuse))

@@ -143,28 +143,29 @@ impl Writer<'_> {
         trusted.iter().filter_map(test).collect()
     }
 
-    /// Raises the goal's event at these steps, if the run's principals are honest and the `further` condition holds.
-    fn claim_if(
+    /// Raises the goal's event at these steps, if the run's principals are honest. `mark` gives its kind at each step,
+    /// and any further conditions.
+    fn claim_as(
         &mut self,
         steps: &[usize],
         carried: &Carried,
         is_numbered: bool,
-        further: impl Fn(usize) -> Option<String>,
+        mark: impl Fn(usize) -> Mark,
     ) -> String {
         let (model, event) = (self.model, self.event(&self.goal.words(self.role).join("_")));
         let is_numbered = is_numbered || self.goal.losses.iter().any(|loss| matches!(loss, Loss::Old(_)));
         self.checks.numbered.extend(is_numbered.then(|| self.role.name.clone()));
         let leading = Vec::from_iter(is_numbered.then(|| model.word("run")));
         for &step in steps {
-            let kind = Kind::Claim(self.trust(step).into_iter().chain(further(step)).collect());
-            let mark = Mark { event: event.clone(), leading: leading.clone(), kind, ..Mark::default() };
+            let mut mark = Mark { event: event.clone(), leading: leading.clone(), ..mark(step) };
+            mark.conditions.splice(..0, self.trust(step));
             self.checks.place(model, (self.role, &[step]), &mark, carried);
         }
         self.checks.fact(model, &event, is_numbered, carried)
     }
 
     fn claim(&mut self, steps: &[usize], carried: &Carried) -> String {
-        self.claim_if(steps, carried, false, |_| None)
+        self.claim_as(steps, carried, false, |_| Mark { kind: Kind::Claim, ..Mark::default() })
     }
 
     /// Raises a new event at the sites, and returns its name.
@@ -215,11 +216,10 @@ impl Writer<'_> {
                     && role.steps[step].parent.is_some_and(|p| onward.contains(&p) && self.trust(p) != self.trust(step))
             };
             let meetings: Vec<_> = onward.iter().copied().filter(meets_principal).collect();
-            let carried = carried(model, &[variable], &[(role, steps)]);
-            let claim = self.claim_if(steps, &carried, !meetings.is_empty(), |_| None);
+            let breach = |step| Mark { kind: Kind::Breach(model.plain.value(role, step, variable)), ..Mark::default() };
+            let breach = self.claim_as(steps, &Vec::new(), !meetings.is_empty(), breach);
             let outcomes = Vec::from_iter((!meetings.is_empty()).then(|| self.meets_exposed(&meetings)));
-            let value = self.checks.value(model, &carried[0]);
-            self.query(&format!("{claim} && attacker({value})"), outcomes);
+            self.query(&breach, outcomes);
         }
         if is_forward {
             self.forward_secret(variable, &finals);
@@ -274,7 +274,12 @@ impl Writer<'_> {
         let Some(partner) = model.plain.all.played_by(peer) else { return self.never(|_| None) };
         let ready = first_holding(partner, variables);
         let carried = carried(model, variables, &[(self.role, self.steps), (partner, &ready)]);
-        let event = self.signal("partner", (partner, &ready), Vec::new(), &carried);
+        // Goals about the same values share an event, since each one is a hypothesis of every later clause.
+        let event = match self.checks.partners.get(&carried) {
+            Some(event) => event.clone(),
+            None => self.signal("partner", (partner, &ready), Vec::new(), &carried),
+        };
+        self.checks.partners.insert(carried.clone(), event.clone());
         let (backed, claim) = (self.checks.fact(model, &event, false, &carried), self.claim(self.steps, &carried));
         let prefix = if *injective { "inj-" } else { "" };
         self.query(&format!("{prefix}{claim}"), vec![format!("{prefix}{backed}")]);
@@ -301,7 +306,8 @@ impl Writer<'_> {
 
     /// The goal holds if no honest run arrives while the condition is true.
     fn never(&mut self, condition: impl Fn(usize) -> Option<String>) {
-        let claim = self.claim_if(self.steps, &Vec::new(), false, condition);
+        let mark = |step| Mark { kind: Kind::Claim, conditions: Vec::from_iter(condition(step)), ..Mark::default() };
+        let claim = self.claim_as(self.steps, &Vec::new(), false, mark);
         self.query(&claim, Vec::new());
     }
 }

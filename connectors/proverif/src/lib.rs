@@ -17,7 +17,9 @@ mod exponents;
 mod goals;
 mod matching;
 mod model;
+mod principals;
 mod process;
+mod scope;
 mod theory;
 mod types;
 

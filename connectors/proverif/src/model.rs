@@ -6,17 +6,17 @@ use std::collections::BTreeSet;
 use cil::export::ExportError;
 use cil::names::Namer;
 use cil::plain::{Plain, Regrouping};
-use cil::prelude::{ATOM, CAT, FIELD, PED, SK, TAPE, TRUE};
+use cil::prelude::{ATOM, CAT, EXP, FIELD, KAS, PED, SK, TAPE, TRUE};
 use cil::{Name, Property, Statement, Status, Term};
 use rustc_hash::FxHashMap;
 
 use crate::types::Types;
 
-const RESERVED: &str = "among attacker axiom bitstring bool channel choice clauses const def diff do elimtrue else \
-    equation equivalence event expand fail false for forall foreach free fun get if implementation in insert is_nat \
-    lemma let letfun letproba mess nat new noninterf noselect not nounif or otherwise out param phase pred proba \
-    process proof public_vars putbegin query reduc restriction secret select set sid subterm suchthat sync table \
-    then time true type weaksecret yield";
+const RESERVED: &str = "among any_type attacker axiom bitstring bool channel choice clauses const def diff do elimtrue \
+    else equation equivalence event expand fail false for forall foreach free fun get if implementation in insert \
+    is_nat lemma let letfun letproba mess nat new noninterf noselect not nounif or otherwise out param phase pred \
+    proba process proof public_vars putbegin query reduc restriction secret select set sid subterm suchthat sync \
+    table then time true type weaksecret yield";
 
 /// The `let`s in force, by the value that each names.
 pub type Lets = FxHashMap<Term, String>;
@@ -127,6 +127,22 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// The two sides of the law for a function that is only an abbreviation.
+    pub fn abbreviation(&self, function: &str) -> Option<(&'a Term, &'a Term)> {
+        let plain = self.plain;
+        plain.laws.iter().filter_map(|law| plain.abbreviation(law)).find(|(left, _)| left.head == function)
+    }
+
+    /// May two applications of this term's function be equal with different arguments?
+    pub fn has_law(&self, term: &Term) -> bool {
+        self.rearranges(term) || self.plain.may_rewrite(term) || self.types.is_raw(&term.head)
+    }
+
+    /// Does a law let the arguments of this term's function change places?
+    pub fn rearranges(&self, term: &Term) -> bool {
+        term.head == KAS || term.head == EXP || self.plain.commutes(term)
+    }
+
     pub fn is_signature(&self, term: &Term) -> bool {
         self.signs && term.head == PED && term.args[0].head == SK
     }
@@ -194,4 +210,13 @@ impl<'a> Model<'a> {
 /// ProVerif's names start with a letter.
 pub fn legal(name: &str) -> String {
     if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name.to_owned() } else { format!("n{name}") }
+}
+
+pub fn tuple(members: Vec<String>) -> String {
+    format!("({})", members.join(", "))
+}
+
+/// An event or function with its arguments, if it has any.
+pub fn applied(name: &str, args: Vec<String>) -> String {
+    if args.is_empty() { name.to_owned() } else { format!("{name}{}", tuple(args)) }
 }

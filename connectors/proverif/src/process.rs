@@ -1,20 +1,22 @@
 //! Each role as a process, and the main process that runs any number of them.
 
 use cil::export::ExportError;
+use cil::plain::parameters;
 use cil::roles::{Origin, Role, Step};
 use cil::{Name, Property, Statement, Term};
 
-use crate::checks::{Checks, Kind, Mark, applied};
-use crate::matching::{Matcher, Scope, tuple};
-use crate::model::Model;
+use crate::checks::{Checks, Kind, Mark};
+use crate::matching::Matcher;
+use crate::model::{Model, applied, tuple};
+use crate::scope::{Scope, repeated};
 
 pub fn write(model: &Model, checks: &Checks) -> Result<Vec<String>, ExportError> {
     let (mut sections, mut names) = (Vec::new(), Vec::new());
     for role in model.plain.roles() {
         let writer = Writer { model, checks, role };
-        let mut scope = Scope::default();
-        let mut lines = writer.start(&mut scope);
-        lines.extend(writer.from(0, 0, scope)?);
+        let repeated = repeated(model, role);
+        let mut lines = writer.start();
+        lines.extend(writer.from(0, 0, Scope::new(model, role, &repeated))?);
         names.push(model.name(&role.name));
         sections.push(format!("let {} =\n{}.", model.name(&role.name), indent(lines).join("\n")));
     }
@@ -38,43 +40,39 @@ struct Writer<'m> {
     role: &'m Role,
 }
 
-impl Writer<'_> {
-    /// The attacker chooses the principals and the public values. It gets the guessable values before they are used.
-    fn start(&self, scope: &mut Scope) -> Vec<String> {
+impl<'m> Writer<'m> {
+    /// The attacker chooses the principals. It gets the guessable values, and then chooses the public ones.
+    fn start(&self) -> Vec<String> {
         let (model, role, c) = (self.model, self.role, self.model.word("c"));
-        let (made, chosen): (Vec<_>, Vec<_>) = role.parameters.iter().partition(|p| p.origin == Origin::New);
-        let mut lines = Vec::new();
-        if !chosen.is_empty() {
-            lines.push(format!("in({c}, {});", tuple(chosen.iter().map(|p| model.binder(&p.variable)).collect())));
-        }
-        if !self.checks.exposed_principals_run && chosen.iter().any(|p| p.variable == role.principal) {
+        let input = |variables: Vec<&Name>| {
+            let binders: Vec<_> = variables.into_iter().map(|variable| model.binder(variable)).collect();
+            (!binders.is_empty()).then(|| format!("in({c}, {});", tuple(binders)))
+        };
+        let principals: Vec<_> = parameters(role, Origin::Principal).chain(parameters(role, Origin::Partner)).collect();
+        let must_be_honest = !self.checks.exposed_principals_run && principals.contains(&&role.principal);
+        let mut lines = Vec::from_iter(input(principals));
+        if must_be_honest {
             lines.push(format!("if {} then", model.is_honest(&Term::name(role.principal.clone()))));
         }
         if self.checks.numbered.contains(&role.name) {
             lines.push(format!("new {}: {};", model.word("run"), model.word("id")));
         }
-        let mut early: Vec<&Name> = made.iter().map(|parameter| &parameter.variable).collect();
-        for variable in role.steps.iter().flat_map(|step| &step.fresh) {
-            early.extend((!self.is_secret(variable) && !early.contains(&variable)).then_some(variable));
+        lines.extend(self.secrets(parameters(role, Origin::New)));
+        for variable in model.plain.guessable(role) {
+            lines.push(format!("new {}; out({c}, {});", model.binder(variable), model.name(variable)));
         }
-        for variable in early {
-            let publish = format!(" out({c}, {});", model.name(variable));
-            lines.push(format!(
-                "new {};{}",
-                model.binder(variable),
-                if self.is_secret(variable) { "" } else { &publish }
-            ));
-        }
-        scope.bound.extend(role.parameters.iter().map(|parameter| parameter.variable.clone()));
+        lines.extend(input(parameters(role, Origin::Public).collect()));
         lines
     }
 
-    fn is_secret(&self, variable: &str) -> bool {
-        self.model.plain.signature().has(variable, Property::Crypto)
+    /// Makes those of the variables that are CRYPTO.
+    fn secrets(&self, made: impl Iterator<Item = &'m Name>) -> impl Iterator<Item = String> {
+        let secret = made.filter(|variable| self.model.plain.signature().has(variable, Property::Crypto));
+        secret.map(|variable| format!("new {};", self.model.binder(variable)))
     }
 
     /// The process from a step onward. The step's first `decided` tests are known to hold.
-    fn from(&self, mut index: usize, mut decided: usize, mut scope: Scope) -> Result<Vec<String>, ExportError> {
+    fn from(&self, mut index: usize, mut decided: usize, mut scope: Scope<'m>) -> Result<Vec<String>, ExportError> {
         let mut lines = Vec::new();
         loop {
             self.step(index, decided, &mut scope, &mut lines)?;
@@ -88,7 +86,7 @@ impl Writer<'_> {
     }
 
     /// A test decides between its two outcomes. Between any other branches the attacker chooses.
-    fn branch(&self, children: &[usize], scope: &Scope) -> Result<Vec<String>, ExportError> {
+    fn branch(&self, children: &[usize], scope: &Scope<'m>) -> Result<Vec<String>, ExportError> {
         let model = self.model;
         let mut lines = Vec::new();
         let (conditions, decided) = match self.decision(children, scope) {
@@ -112,8 +110,7 @@ impl Writer<'_> {
         let first_test = |step: &'_ Step| step.tests.first().filter(|_| step.receive.is_none()).cloned();
         let &[then, otherwise] = children else { return None };
         let condition = first_test(&self.role.steps[then])?;
-        let mut variables = condition.terms().into_iter().flat_map(|term| self.model.plain.variables(term));
-        let is_decided = variables.all(|variable| scope.bound.contains(variable))
+        let is_decided = condition.terms().into_iter().all(|term| scope.is_bound(term))
             && first_test(&self.role.steps[otherwise])? == Statement::Not(Box::new(condition.clone()));
         is_decided.then(|| self.model.condition(&condition, &scope.lets))?
     }
@@ -122,49 +119,53 @@ impl Writer<'_> {
         &self,
         index: usize,
         decided: usize,
-        scope: &mut Scope,
+        scope: &mut Scope<'m>,
         lines: &mut Vec<String>,
     ) -> Result<(), ExportError> {
         let (model, step, c) = (self.model, &self.role.steps[index], self.model.word("c"));
+        scope.assigned = &step.assigned;
         if let Some(message) = &step.receive {
-            lines.extend(Matcher::new(model, scope).receive(&message.fields)?);
+            Matcher::new(scope, lines).receive(&message.fields)?;
         }
-        let secret = step.fresh.iter().filter(|variable| self.is_secret(variable));
-        lines.extend(secret.map(|variable| format!("new {};", model.binder(variable))));
+        lines.extend(self.secrets(step.fresh.iter()));
         scope.bound.extend(step.fresh.iter().cloned());
-        for test in &step.tests[decided..] {
-            lines.extend(Matcher::new(model, scope).test(test)?);
-        }
+        step.tests[decided..].iter().try_for_each(|test| Matcher::new(scope, lines).test(test))?;
         if let Some(lost) = step.learned.iter().find(|variable| !scope.bound.contains(*variable)) {
             return Err(model.plain.unsupported(format!("learning {lost} from a term that an axiom rewrites")));
         }
-        for (variable, value) in step.assigned.iter().filter(|(_, value)| !value.args.is_empty()) {
-            lines.push(format!("let {} = {} in", model.name(variable), model.term(value, &scope.lets)));
-            scope.lets.insert(value.clone(), model.name(variable));
+        step.assigned.iter().for_each(|(_, value)| scope.prepare(value, lines));
+        step.assumed.iter().try_for_each(|statement| Matcher::new(scope, lines).test(statement))?;
+        let marks = self.checks.marks(self.role, index);
+        for alike in marks.chunk_by(|a, b| a.conditions == b.conditions) {
+            lines.extend(self.raise(alike, scope));
         }
-        for statement in &step.assumed {
-            lines.extend(Matcher::new(model, scope).test(statement)?);
-        }
-        lines.extend(self.checks.marks(self.role, index).into_iter().map(|mark| self.mark(mark, scope)));
         for message in step.sends.iter().filter(|message| !message.fields.is_empty()) {
-            let fields = message.fields.iter().map(|field| model.term(field, &scope.lets));
-            lines.push(format!("out({c}, {});", tuple(fields.collect())));
+            let fields = message.fields.iter().map(|field| scope.value(field, &model.types.sort_of(field), lines));
+            let fields = tuple(fields.collect());
+            lines.push(format!("out({c}, {fields});"));
         }
         Ok(())
     }
 
-    /// An event that always happens is a step of the run. Any other runs beside it.
-    fn mark(&self, mark: &Mark, scope: &Scope) -> String {
-        let values = mark.values.iter().map(|(value, sort)| self.model.term_as(value, sort, &scope.lets));
-        let args: Vec<_> = mark.leading.iter().cloned().chain(values).collect();
-        let event = format!("event {}", applied(&mark.event, args.clone()));
-        match &mark.kind {
-            Kind::Leak => format!("({event}; out({}, {})) |", self.model.word("c"), args.concat()),
-            Kind::Claim(conditions) if !conditions.is_empty() => {
-                format!("(if {} then {event}) |", conditions.join(" && "))
+    /// Raises events that have the same conditions. One that may not happen runs beside the rest of the run.
+    fn raise(&self, marks: &[&Mark], scope: &Scope) -> Vec<String> {
+        let (model, c) = (self.model, self.model.word("c"));
+        let line = |mark: &&Mark| {
+            let values = mark.values.iter().map(|(value, sort)| model.term_as(value, sort, &scope.lets));
+            let args: Vec<_> = mark.leading.iter().cloned().chain(values).collect();
+            let event = format!("event {}", applied(&mark.event, args.clone()));
+            match &mark.kind {
+                Kind::Signal | Kind::Claim => format!("{event};"),
+                Kind::Leak => format!("({event}; out({c}, {})) |", args.concat()),
+                Kind::Breach(secret) => format!("(in({c}, ={}); {event}) |", model.term(secret, &scope.lets)),
             }
-            Kind::Claim(_) | Kind::Signal => format!("{event};"),
+        };
+        let mut lines: Vec<_> = marks.iter().map(line).collect();
+        if marks[0].conditions.is_empty() {
+            return lines;
         }
+        close(&mut lines);
+        [vec![format!("(if {} then", marks[0].conditions.join(" && "))], indent(lines), vec![") |".into()]].concat()
     }
 }
 

@@ -1,14 +1,14 @@
-//! The declarations: sorts, principals, functions, laws, and what exposure gives the attacker.
+//! The declarations: sorts, functions and laws.
 
 use std::collections::BTreeSet;
 
 use cil::export::ExportError;
-use cil::prelude::{BOOLEAN, CAT, CON, EXP, FIELD, KAP, KAS, OBJECT, PED, PUB, SD, SE, SERVER, SKEY, TRUE};
+use cil::prelude::{BOOLEAN, CAT, CON, EXP, FIELD, KAP, KAS, OBJECT, PED, PUB, SD, SE, SKEY, TRUE};
 use cil::{Law, Property, Status, Symbol, Term};
 
 use crate::checks::Checks;
 use crate::model::{Lets, Model};
-use crate::{ciphers, comment, exponents};
+use crate::{ciphers, comment, exponents, principals};
 
 /// The sections of declarations. Call it last, since it declares what the processes and queries turned out to need.
 pub fn write(model: &Model, checks: &Checks) -> Result<Vec<String>, ExportError> {
@@ -25,8 +25,9 @@ pub fn write(model: &Model, checks: &Checks) -> Result<Vec<String>, ExportError>
         laws.extend(write_law(model, law)?);
     }
     laws.extend(model.unwrapped.borrow().iter().map(|function| unwrapper(model, function)));
-    let (principals, exposure) = (principals(model), exposure(model, &symbols, checks));
-    let sections = [sorts(model), principals, functions, laws, exposure];
+    let half_keys = if uses(KAS) { unselect_half_keys(model) } else { Vec::new() };
+    let (principals, exposure) = (principals::declare(model), principals::exposure(model, &symbols, checks));
+    let sections = [sorts(model), principals, functions, laws, exposure, half_keys];
     Ok(sections.map(|lines| lines.join("\n")).into())
 }
 
@@ -58,38 +59,9 @@ fn sorts(model: &Model) -> Vec<String> {
     lines
 }
 
-/// The honest or the exposed principals that have a sort, each as a term over the variable `id`.
-fn principal_forms(model: &Model, status: &str, sort: &str, id: &str) -> Vec<String> {
-    let signature = model.plain.signature();
-    let kinds = model.types.kinds.iter().filter(|kind| signature.is_subtype(kind, sort));
-    let exists =
-        |kind: &str| status == "honest" || !(signature.is_subtype(kind, SERVER) && model.plain.trusts_servers());
-    let form = |kind: &str| model.convert(format!("{}({id})", model.principals(status, kind)), kind, sort);
-    kinds.filter(|kind| exists(kind)).map(|kind| form(kind)).collect()
-}
-
-fn principals(model: &Model) -> Vec<String> {
-    let (id, i, top) = (model.word("id"), model.word("i"), &model.types.principal);
-    let mut lines = vec![comment("There are any number of honest and of exposed principals."), format!("type {id}.")];
-    for (kind, status) in model.types.kinds.iter().flat_map(|kind| [(kind, "honest"), (kind, "exposed")]) {
-        lines.push(format!("fun {}({id}): {} [data].", model.principals(status, kind), model.sort_name(kind)));
-    }
-    let (test, (a, anyone)) = (model.word("is_honest"), model.local("a", top));
-    let honest = principal_forms(model, "honest", top, &i);
-    let mut rules: Vec<_> = honest.iter().map(|form| format!("forall {i}: {id}; {test}({form}) = true")).collect();
-    rules.push(format!("forall {anyone}; {test}({a}) = false"));
-    lines.push(ciphers::ordered(&test, &model.sort_name(top), "bool", &rules));
-    lines
-}
-
-/// The meaning of a function that is only an abbreviation.
-fn abbreviation<'m>(model: &'m Model, function: &str) -> Option<(&'m Term, &'m Term)> {
-    model.plain.laws.iter().filter_map(|law| model.plain.abbreviation(law)).find(|(left, _)| left.head == function)
-}
-
 fn declare(model: &Model, symbol: &Symbol) -> Option<String> {
     let name = symbol.name.as_str();
-    if [CAT, PED, SE, SD].contains(&name) || abbreviation(model, name).is_some() {
+    if [CAT, PED, SE, SD].contains(&name) || model.abbreviation(name).is_some() {
         return None;
     }
     let result = model.sort_name(&model.types.sort(&symbol.ty));
@@ -135,6 +107,14 @@ fn built_in_laws(model: &Model, symbols: &[&Symbol]) -> Vec<String> {
     lines
 }
 
+/// One form of `kas(Y, x)` asks for a half-key `Y = kap(y)`. Resolving on that chains runs through their half-keys
+/// without end. The order of resolution does not change what is true.
+fn unselect_half_keys(model: &Model) -> Vec<String> {
+    let (y, binder) = model.local("y", &model.types.argument(KAP, 0));
+    let hint = format!("nounif {binder}; attacker({}({y})).", model.name(KAP));
+    vec![comment("Do not ask where an arbitrary half-key came from."), hint]
+}
+
 fn write_law(model: &Model, law: &Law) -> Result<Option<String>, ExportError> {
     let (plain, terms, lets) = (model.plain, law.terms(), Lets::default());
     if let Some(term) = terms.iter().flat_map(|term| term.subterms()).find(|term| plain.may_cancel(term)) {
@@ -154,10 +134,7 @@ fn write_law(model: &Model, law: &Law) -> Result<Option<String>, ExportError> {
                 return Err(plain.unsupported(format!("the axiom {left} = {right}, {why}")));
             }
             // ProVerif takes no block of equations that mixes a rewrite with a law that only rearranges.
-            let rearranges = |term: &&cil::Term| {
-                term.head == KAS || term.head == EXP || plain.signature().has(&term.head, cil::Property::Comm)
-            };
-            if let Some(term) = left.subterms().chain(right.subterms()).find(rearranges) {
+            if let Some(term) = left.subterms().chain(right.subterms()).find(|term| model.rearranges(term)) {
                 return Err(plain.unsupported(format!("an equation with {term}, whose arguments can change places")));
             }
             Some(format!("equation {forall}{} = {}.", model.term(left, &lets), model.term_as(right, &sort, &lets)))
@@ -177,56 +154,4 @@ fn unwrapper(model: &Model, function: &str) -> String {
     let (name, args) = (model.name(function), args.join(", "));
     let unwrap = model.word(&format!("match_{name}"));
     format!("reduc {}{unwrap}({name}({args})) = ({args}) [private].", model.forall([], &binders))
-}
-
-/// Whoever has the token `secrets(a)` can apply the PRIVATE and SHARED functions of `a`.
-fn exposure(model: &Model, symbols: &[&Symbol], checks: &Checks) -> Vec<String> {
-    let (secrets, top) = (model.word("secrets"), &model.types.principal);
-    let (id, i) = (model.word("id"), model.word("i"));
-    let mut lines = vec![
-        comment("The attacker has the secrets of exposed principals."),
-        format!("fun {secrets}({}): bitstring [private].", model.sort_name(top)),
-    ];
-    for form in principal_forms(model, "exposed", top, &i) {
-        lines.push(format!("reduc forall {i}: {id}; {}({form}) = {secrets}({form}).", model.fresh("expose")));
-    }
-    let extractable = model.plain.extractable();
-    for symbol in symbols {
-        let Some(owners) = model.plain.signature().owners(symbol) else { continue };
-        let name = model.name(&symbol.name);
-        let (args, binders, value) = match abbreviation(model, &symbol.name) {
-            Some((left, right)) => {
-                let (args, binders) = left.args.iter().map(|x| (model.name(&x.head), model.binder(&x.head))).unzip();
-                (args, binders, model.term(right, &Lets::default()))
-            }
-            None => {
-                let (args, binders) = model.arguments(&symbol.name, symbol.args.len());
-                let value = format!("{name}({})", args.join(", "));
-                (args, binders, value)
-            }
-        };
-        let sort = |position: usize| model.types.argument(&symbol.name, position);
-        for &owner in owners.iter().filter(|&&owner| model.plain.signature().is_subtype(&sort(owner), top)) {
-            let mut inputs = args.clone();
-            inputs[owner] = format!("{secrets}({})", model.convert(args[owner].clone(), &sort(owner), top));
-            let leak = model.fresh(&format!("leak_{name}"));
-            lines.push(format!("reduc {}{leak}({}) = {value}.", model.forall([], &binders), inputs.join(", ")));
-        }
-        if !checks.has_late_losses() && !extractable.contains(&symbol.name) && model.types.kinds.len() == 1 {
-            lines.extend(secrecy_hint(model, symbol, &owners));
-        }
-    }
-    lines
-}
-
-/// Tells ProVerif that a function of honest principals stays secret. It checks the hint, and prunes by it.
-fn secrecy_hint(model: &Model, symbol: &Symbol, owners: &[usize]) -> Option<String> {
-    let (mut args, mut binders) = model.arguments(&symbol.name, symbol.args.len());
-    for &owner in owners {
-        binders[owner] = format!("{}: {}", args[owner], model.word("id"));
-        args[owner] =
-            principal_forms(model, "honest", &model.types.argument(&symbol.name, owner), &args[owner]).pop()?;
-    }
-    let hint = format!("not {}; attacker({}({})).", binders.join(", "), model.name(&symbol.name), args.join(", "));
-    abbreviation(model, &symbol.name).is_none().then_some(hint)
 }

@@ -2,7 +2,7 @@
 
 use cil::plain::first_holding;
 use cil::roles::Role;
-use cil::{Assertion, Located, Name, Property, Term};
+use cil::{Assertion, Located, Message, Name, Term};
 use rustc_hash::FxHashMap;
 
 use crate::model::Model;
@@ -19,6 +19,8 @@ pub struct Claim {
 #[derive(Default)]
 pub struct Claims {
     pub warnings: Vec<String>,
+    /// Whether the values that some claim agrees on may have a principal in them.
+    pub compares_principals: bool,
     at: FxHashMap<(Name, usize), Vec<Claim>>,
 }
 
@@ -53,40 +55,60 @@ impl Claims {
             (Assertion::Secret { .. }, [step, ..]) | (_, [step]) => *step,
             _ => return Err("it applies at several states of one run"),
         };
-        let claim = |kind, values, tag| Claim { goal: Some(number), kind, values, tag };
+        let claim = |kind, value| Claim { goal: Some(number), kind, values: vec![value], tag: None };
         let claim = match goal.assertion.core() {
             Assertion::Secret { variable, .. } => {
                 for step in stops(model, role, step) {
-                    self.place(role, step, claim("Secret", vec![plain.value(role, step, variable)], None));
+                    self.place(role, step, claim("Secret", plain.value(role, step, variable)));
                 }
                 return Ok(());
             }
-            Assertion::Alive { peer, .. } => claim("Alive", vec![Term::name(peer.clone())], None),
+            Assertion::Alive { .. } if !role.witnesses(&[]).contains(&step) => {
+                return Err("Scyther takes the checked run to be alive before its first step");
+            }
+            Assertion::Alive { peer, .. } => claim("Alive", Term::name(peer.clone())),
             Assertion::Precedes { injective: true, .. } => return Err("Scyther has no injective agreement"),
-            Assertion::Precedes { peer, role: own, variables, .. } => {
-                let partner = plain.all.played_by(peer).ok_or("its partner is no role")?;
-                let ready = first_holding(partner, &[own].into_iter().chain(variables).collect::<Vec<_>>());
-                let ready = *ready.first().ok_or("its partner never holds the values")?;
-                let values = |role: &Role, step: usize, other: &Name| -> Vec<Term> {
-                    let values = variables.iter().map(|variable| plain.value(role, step, variable));
-                    [Term::name(other.clone())].into_iter().chain(values).collect()
-                };
-                let (mine, theirs) = (values(role, step, peer), values(partner, ready, own));
-                if mine.iter().chain(&theirs).any(|value| has_two_forms(model, value)) {
-                    return Err(
-                        "Scyther cannot compare values that may contain a COMM function or a long-term variable",
-                    );
-                } else if mine.iter().filter(|value| plain.may_be_cat(value) || value.items().len() > 1).count() > 1 {
-                    return Err("Scyther cannot compare two tuples at once");
-                }
-                let tag = Some(model.tag(&format!("g{number}")));
-                self.place(partner, ready, Claim { goal: None, kind: "Running", values: theirs, tag: tag.clone() });
-                claim("Commit", mine, tag)
+            Assertion::Precedes { peer, variables, .. } => {
+                self.agreement(model, number, (role, step), peer, variables)?
             }
             _ => return Err("Scyther has no claim of this kind"),
         };
         self.place(role, step, claim);
         Ok(())
+    }
+
+    /// Places the partner's `Running` signal, and returns the `Commit` that needs it.
+    fn agreement(
+        &mut self,
+        model: &Model,
+        number: usize,
+        (role, step): (&Role, usize),
+        peer: &Name,
+        variables: &[Name],
+    ) -> Result<Claim, &'static str> {
+        let (plain, own) = (model.plain, &role.principal);
+        let partner = plain.all.played_by(peer).ok_or("its partner is no role")?;
+        let ready = first_holding(partner, &[own].into_iter().chain(variables).collect::<Vec<_>>());
+        let ready = *ready.first().ok_or("its partner never holds the values")?;
+        let values = |role: &Role, step: usize, other: &Name| -> Vec<Term> {
+            let values = variables.iter().map(|variable| plain.value(role, step, variable));
+            [Term::name(other.clone())].into_iter().chain(values).collect()
+        };
+        let (mine, theirs) = (values(role, step, peer), values(partner, ready, own));
+        let may_be_tuple = |value: &Term| plain.may_be_cat(value) || value.items().len() > 1;
+        if mine.iter().chain(&theirs).any(|value| has_two_forms(model, value)) {
+            return Err("Scyther cannot compare values that may contain a COMM function or a long-term variable");
+        } else if mine.iter().zip(&theirs).filter(|(a, b)| may_be_tuple(a) || may_be_tuple(b)).count() > 1 {
+            return Err("Scyther cannot compare two tuples at once");
+        }
+        let may_name = |part: &Term| is_opaque(model, part) || model.is_agent(part);
+        self.compares_principals |= mine[1..].iter().flat_map(Term::subterms).any(may_name);
+        // Scyther needs something to agree on, and would take any signal of the partner's role.
+        let rests_on_peer = |goal: &&Located| goal.correspondence(role).is_some_and(|it| it.peer == peer);
+        let needs_tag = variables.is_empty() || plain.spec.goals.iter().filter(rests_on_peer).count() > 1;
+        let tag = needs_tag.then(|| model.tag(&format!("g{number}")));
+        self.place(partner, ready, Claim { goal: None, kind: "Running", values: theirs, tag: tag.clone() });
+        Ok(Claim { goal: Some(number), kind: "Commit", values: mine, tag })
     }
 
     fn place(&mut self, role: &Role, step: usize, claim: Claim) {
@@ -97,13 +119,15 @@ impl Claims {
 /// The steps from `first` on where a run may be left waiting, having sent something new. Scyther's attacker must have a
 /// secret before the claim, so only a claim at each of them covers what the run itself sends later.
 fn stops(model: &Model, role: &Role, first: usize) -> Vec<usize> {
+    let has_fields = |message: &Message| !message.fields.is_empty();
     let (mut stops, mut has_sent) = (Vec::new(), true);
     for (index, step) in role.steps.iter().enumerate().skip(first + 1) {
         let fixes_principal = step.assigned.iter().any(|(name, _)| model.plain.signature().is_principal(name));
-        if step.receive.is_some() || !step.tests.is_empty() || !step.assumed.is_empty() || fixes_principal {
+        if step.receive.iter().any(has_fields) || !step.tests.is_empty() || !step.assumed.is_empty() || fixes_principal
+        {
             stops.extend(std::mem::take(&mut has_sent).then_some(index - 1));
         }
-        has_sent |= !step.sends.is_empty();
+        has_sent |= step.sends.iter().any(has_fields);
     }
     stops.extend(has_sent.then_some(role.steps.len() - 1));
     stops
@@ -112,8 +136,12 @@ fn stops(model: &Model, role: &Role, first: usize) -> Vec<usize> {
 /// Might two runs write this value with the arguments of a COMM function in different orders?
 fn has_two_forms(model: &Model, value: &Term) -> bool {
     let plain = model.plain;
-    let commutes = |term: &Term| plain.symbol(&term.head).is_some_and(|symbol| symbol.has(Property::Comm));
-    let is_opaque = |term: &Term| model.sorts.is_ticket(term) || plain.is_open(term) && model.sorts.is_tagged(term);
+    let commutes = |term: &Term| plain.commutes(term);
     value.subterms().any(commutes)
-        || value.subterms().any(is_opaque) && plain.terms().flat_map(Term::subterms).any(commutes)
+        || value.subterms().any(|part| is_opaque(model, part)) && plain.terms().flat_map(Term::subterms).any(commutes)
+}
+
+/// Is this a variable that may take a function's value?
+fn is_opaque(model: &Model, term: &Term) -> bool {
+    model.plain.is_ticket(term) || model.plain.is_open(term) && model.sorts.is_tagged(term)
 }

@@ -7,7 +7,7 @@ use cil::export::ExportError;
 use cil::names::Namer;
 use cil::plain::Plain;
 use cil::prelude::{ATOM, CAT, CON, PED, PK, PKEY, PRINCIPAL, SE, SK, SKEY};
-use cil::{Property, Status, Symbol, Term};
+use cil::{Status, Term};
 use rustc_hash::FxHashMap;
 
 use crate::sorts::Sorts;
@@ -37,7 +37,8 @@ impl<'a> Model<'a> {
         let labels: Vec<_> = (1..=plain.spec.goals.len()).map(|number| format!("g{number}")).collect();
         let reserved = RESERVED.split_whitespace().chain(labels.iter().map(String::as_str));
         let used = plain.used();
-        let shared: Vec<_> = used.iter().filter(|symbol| owners(plain, symbol).len() == 2).collect();
+        let shared: Vec<_> =
+            used.iter().filter(|symbol| plain.owners(symbol).is_some_and(|it| it.len() == 2)).collect();
         let native = if let [only] = shared[..] { (only.args.len() == 2).then_some(only.name.as_str()) } else { None };
         let (namer, (usertypes, tags, claims)) = (RefCell::new(Namer::new(reserved, false)), Default::default());
         let model = Model { plain, sorts: Sorts::new(plain)?, native, namer, usertypes, tags, claims };
@@ -73,9 +74,20 @@ impl<'a> Model<'a> {
 
     /// A public constant that the export introduces, which no variable but a `Ticket` takes.
     pub fn tag(&self, stem: &str) -> String {
-        let tag = self.namer.borrow_mut().name(&format!(" {stem}"), |_| spell(&format!("{stem}'")));
+        self.tag_for(&format!(" {stem}"), stem)
+    }
+
+    /// The same for each `key`. That of a type's tag differs from that of a tag with the type's name.
+    fn tag_for(&self, key: &str, stem: &str) -> String {
+        let tag = self.namer.borrow_mut().name(key, |_| spell(&format!("{stem}'")));
         self.tags.borrow_mut().insert(tag.clone());
         tag
+    }
+
+    /// Is this a principal, or a public key that is written as one's `pk`?
+    pub fn is_agent(&self, term: &Term) -> bool {
+        let class = self.sorts.class(term);
+        class == PKEY || self.plain.signature().is_subtype(class, PRINCIPAL)
     }
 
     /// The type with which a variable or constant is declared.
@@ -85,7 +97,7 @@ impl<'a> Model<'a> {
         match class {
             _ if is_untyped && is_variable => "Ticket".into(),
             _ if is_untyped => "Data".into(),
-            _ if signature.is_subtype(class, PRINCIPAL) || class == PKEY => "Agent".into(),
+            _ if self.is_agent(term) => "Agent".into(),
             "Nonce" => class.into(),
             SKEY => "SessionKey".into(),
             _ => {
@@ -128,12 +140,17 @@ impl<'a> Model<'a> {
             name if self.sorts.class(term) == PKEY => format!("pk({})", self.name(name)),
             name => self.name(name),
         };
-        if self.sorts.is_tagged(term) { format!("{{{text}}}{}", self.tag(self.sorts.class(term))) } else { text }
+        let class = self.sorts.class(term);
+        if self.sorts.is_tagged(term) {
+            format!("{{{text}}}{}", self.tag_for(&format!(": {class}"), class))
+        } else {
+            text
+        }
     }
 
     /// A secret function is a hash of what Scyther gives its owners: `sk` for one, and `k` for two.
     fn application(&self, function: &str, mut args: Vec<String>) -> String {
-        let owners = self.plain.symbol(function).map(|symbol| owners(self.plain, symbol)).unwrap_or_default();
+        let owners = self.plain.symbol(function).and_then(|symbol| self.plain.owners(symbol)).unwrap_or_default();
         match owners[..] {
             _ if function == SK || Some(function) == self.native => {}
             [owner] => args[owner] = format!("sk({})", args[owner]),
@@ -167,12 +184,6 @@ impl<'a> Model<'a> {
         }
         (!usertypes.is_empty()).then(|| format!("usertype {};", list(&usertypes))).into_iter().chain(lines).collect()
     }
-}
-
-/// The arguments that name who can compute a function. If it commutes, either can.
-fn owners(plain: &Plain, function: &Symbol) -> Vec<usize> {
-    let owners = plain.signature().owners(function);
-    owners.map(|owners| if function.has(Property::Comm) { vec![0, 1] } else { owners }).unwrap_or_default()
 }
 
 /// Scyther has no `_` in names, and takes digits alone for a label.

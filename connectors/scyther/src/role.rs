@@ -4,8 +4,9 @@
 //! itself both under a new key and receiving either. Every execution of CIL is one in which all runs sort them.
 
 use cil::export::ExportError;
+use cil::plain::{made, parameters};
 use cil::roles::{Origin, Role};
-use cil::{Message, Name, Property, Term};
+use cil::{Message, Name, Term};
 use rustc_hash::FxHashSet;
 
 use crate::claims::{Claim, Claims};
@@ -17,7 +18,8 @@ pub fn protocol(model: &Model, claims: &Claims) -> Result<Vec<String>, ExportErr
     let plain = model.plain;
     let mut principals: Vec<&Name> = plain.roles().iter().map(|role| &role.principal).collect();
     let assigned = plain.steps().flat_map(|step| &step.assigned).map(|(variable, _)| variable);
-    for name in plain.used().into_iter().map(|symbol| &symbol.name).chain(assigned) {
+    let learned = plain.steps().flat_map(|step| &step.learned);
+    for name in plain.used().into_iter().map(|symbol| &symbol.name).chain(assigned).chain(learned) {
         let is_new =
             plain.signature().is_variable(name) && plain.signature().is_principal(name) && !principals.contains(&name);
         principals.extend(is_new.then_some(name));
@@ -84,17 +86,14 @@ impl Writer<'_> {
     /// Declares the new values. The attacker gets the guessable ones, and chooses the public ones.
     fn start(&mut self) {
         let (model, role) = (self.model, self.role);
-        let own = role.parameters.iter().filter(|parameter| parameter.origin == Origin::New);
-        let made = own.map(|parameter| &parameter.variable).chain(role.steps.iter().flat_map(|step| &step.fresh));
-        let mut made: Vec<_> = made.cloned().map(Term::name).collect();
-        for value in &made {
-            self.declarations.push(format!("fresh {}: {};", model.name(&value.head), model.type_name(value, false)));
-            self.bound.insert(value.head.clone());
+        for name in made(role) {
+            let ty = model.type_name(&Term::name(name.clone()), false);
+            self.declarations.push(format!("fresh {}: {ty};", model.name(name)));
+            self.bound.insert(name.clone());
         }
-        made.retain(|value| !model.plain.signature().has(&value.head, Property::Crypto));
-        let chosen = role.parameters.iter().filter(|parameter| parameter.origin == Origin::Public);
-        let chosen: Vec<_> = chosen.map(|parameter| Term::name(parameter.variable.clone())).collect();
-        for (event, label, values) in [("send", "guessable", made), ("recv", "chosen", chosen)] {
+        let (guessable, chosen) = (model.plain.guessable(role), parameters(role, Origin::Public).collect());
+        for (event, label, names) in [("send", "guessable", guessable), ("recv", "chosen", chosen)] {
+            let values: Vec<_> = names.into_iter().cloned().map(Term::name).collect();
             if !values.is_empty() {
                 self.declare(&values);
                 self.aside(event, label, &model.terms(&values, &self.orientations));
@@ -163,8 +162,7 @@ impl Writer<'_> {
     fn name_orientations(&mut self, terms: &[Term]) -> Vec<Term> {
         let mut found = Vec::new();
         for value in terms.iter().flat_map(Term::subterms) {
-            let commutes = self.model.plain.symbol(&value.head).is_some_and(|symbol| symbol.has(Property::Comm));
-            if commutes && !self.orientations.contains_key(value) {
+            if self.model.plain.commutes(value) && !self.orientations.contains_key(value) {
                 let args = ["First", "Second"].map(|stem| self.model.fresh(stem));
                 self.declarations.push(format!("var {}: Agent;", args.join(", ")));
                 self.orientations.insert(value.clone(), args);

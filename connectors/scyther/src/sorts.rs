@@ -1,20 +1,18 @@
 //! CIL's types in Scyther, which differs in two ways.
 //!
 //! A typed variable of Scyther never takes a function's value, but an `Skey` may be a hash. Where a variable and such a
-//! value can *meet*, at the same place of two terms that could be equal, all values of the type are *tagged*: `X`
-//! becomes `{X}Skey'` under a public key, and the variable inside becomes a `Ticket`. A `Pkey` variable cannot be
-//! tagged, as it must keep its inverse, so it becomes `pk` of an agent.
+//! value can meet, all values of the type are *tagged*: `X` becomes `{X}Skey'` under a public key, and the variable
+//! inside becomes a `Ticket`. A `Pkey` variable cannot be tagged, as it must keep its inverse, so it becomes `pk` of an
+//! agent.
 //!
 //! A `Ticket` takes a tuple, but an `Atom` takes no `cat`. Tuples nest to the right, so only a last item can absorb
 //! others. Where an `Atom` variable comes last, every protected tuple ends with a constant.
 
 use cil::export::ExportError;
 use cil::plain::Plain;
-use cil::prelude::{ATOM, CAT, PED, PK, PKEY, SE, SK, TAPE};
-use cil::{Name, Term};
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::support::equations;
+use cil::prelude::{CAT, PK, PKEY, SK, TAPE};
+use cil::{Name, Statement, Term};
+use rustc_hash::FxHashSet;
 
 pub struct Sorts<'a> {
     plain: &'a Plain<'a>,
@@ -31,7 +29,7 @@ impl<'a> Sorts<'a> {
         for symbol in plain.used() {
             let (variable, ty) = (Term::name(symbol.name.clone()), symbol.ty.as_str());
             let is_typed =
-                plain.is_open(&variable) && !sorts.is_ticket(&variable) || signature.is_principal(&symbol.name);
+                plain.is_open(&variable) && !plain.is_ticket(&variable) || signature.is_principal(&symbol.name);
             if is_typed && !sorts.open.contains(&ty) {
                 let is_related = |other: &&&str| signature.is_subtype(ty, other) || signature.is_subtype(other, ty);
                 if let Some(other) = sorts.open.iter().find(is_related) {
@@ -43,11 +41,6 @@ impl<'a> Sorts<'a> {
         sorts.find_meetings()?;
         sorts.find_tickets()?;
         Ok(sorts)
-    }
-
-    /// Is this an open variable that takes any atom?
-    pub fn is_ticket(&self, term: &Term) -> bool {
-        self.plain.is_open(term) && self.plain.signature().is_subtype(ATOM, self.plain.type_of(term))
     }
 
     /// The type that a term has in Scyther: that of the variables that can take it, if any can.
@@ -66,29 +59,10 @@ impl<'a> Sorts<'a> {
         ty.is_some_and(|ty| self.plain.signature().is_subtype(TAPE, ty))
     }
 
-    fn compared(&self) -> impl Iterator<Item = (&'a Term, &'a Term)> + use<'a> {
-        self.plain.steps().flat_map(|step| step.tests.iter().chain(&step.assumed)).filter_map(equations).flatten()
-    }
-
     fn find_meetings(&mut self) -> Result<(), ExportError> {
         let plain = self.plain;
-        let mut alike: FxHashMap<&Name, Vec<&Term>> = FxHashMap::default();
-        let mut shapes = FxHashSet::default();
-        for term in plain.terms().flat_map(Term::subterms).filter(|term| !term.args.is_empty() && term.head != CAT) {
-            if shapes.insert(self.shape(term)) {
-                alike.entry(&term.head).or_default().push(term);
-            }
-        }
-        let pairs = alike.values().flat_map(|terms| terms.iter().flat_map(|&a| terms.iter().map(move |&b| (a, b))));
-        let mut meetings = Vec::new();
-        for (a, b) in pairs {
-            // An attacker who can pass one key off as the other knows both, and can then re-encrypt.
-            let is_cipher = a.head == SE || a.head == PED;
-            let (a, b) = if is_cipher { (&a.args[1], &b.args[1]) } else { (a, b) };
-            meetings.extend(self.meetings(a, b).into_iter().flatten());
-        }
-        meetings.extend(self.compared().filter_map(|(a, b)| self.meetings(a, b)).flatten());
-        meetings.sort();
+        let mut meetings = plain.meetings();
+        meetings.retain(|(_, value)| !value.args.is_empty());
 
         let sends_sk = plain.extractable().contains(&Name::from(SK));
         let is_pkey = |ty: &str| plain.signature().is_subtype(ty, PKEY);
@@ -105,38 +79,13 @@ impl<'a> Sorts<'a> {
         }
     }
 
-    /// The term with each variable named for how it matches, so that terms which match alike are compared once.
-    fn shape(&self, term: &Term) -> Term {
-        term.substitute(&|name| {
-            let variable = Some(Term::name(name.clone())).filter(|variable| self.plain.is_open(variable))?;
-            Some(Term::name(format!("?{}", self.plain.type_of(&variable))))
-        })
-    }
-
-    /// The typed variables that stand opposite a function's value, or `None` if the terms cannot be equal.
-    fn meetings(&self, a: &'a Term, b: &'a Term) -> Option<Vec<(&'a Term, &'a Term)>> {
-        let (mut found, mut pending) = (Vec::new(), vec![(a, b)]);
-        while let Some((a, b)) = pending.pop() {
-            if !self.plain.may_meet(a, b) {
-                return None;
-            }
-            match (a.args.is_empty(), b.args.is_empty()) {
-                (false, false) => pending.extend(a.args.iter().zip(&b.args)),
-                (true, false) if !self.is_ticket(a) => found.push((a, b)),
-                (false, true) if !self.is_ticket(b) => found.push((b, a)),
-                _ => {}
-            }
-        }
-        Some(found)
-    }
-
     fn find_tickets(&mut self) -> Result<(), ExportError> {
         let applications = self.plain.terms().flat_map(Term::subterms).filter(|term| term.head != CAT);
         let arguments = applications.flat_map(|term| term.args.iter().enumerate().map(move |(i, arg)| (term, i, arg)));
         let mut payloads: Vec<_> = arguments.map(|(term, i, arg)| (arg, self.is_payload(&term.head, i))).collect();
-        payloads.extend(self.compared().flat_map(|(a, b)| [(a, true), (b, true)]));
+        payloads.extend(self.plain.statements().flat_map(Statement::terms).map(|side| (side, true)));
 
-        let is_atom = |item: &Term| self.is_ticket(item) && !self.plain.may_be_cat(item);
+        let is_atom = |item: &Term| self.plain.is_ticket(item) && !self.plain.may_be_cat(item);
         let items = || payloads.iter().flat_map(|(payload, _)| payload.items());
         if let Some((atom, field)) =
             items().find(|item| is_atom(item)).zip(items().find(|item| self.plain.may_be_cat(item)))

@@ -2,7 +2,7 @@
 
 use cil::export::ExportError;
 use cil::plain::{Plain, Regrouping};
-use cil::prelude::{ATOM, CAT, EXP, KAS, PK, PKEY, PRINCIPAL, SD, SE, SK, TAPE};
+use cil::prelude::{CAT, EXP, KAS, PK, PKEY, PRINCIPAL, SD, SE, SK, TAPE};
 use cil::{Law, Property, Statement, Status, Symbol, Term};
 
 pub fn vet(plain: &Plain) -> Result<(), ExportError> {
@@ -14,12 +14,11 @@ pub fn vet(plain: &Plain) -> Result<(), ExportError> {
 }
 
 fn in_roles(plain: &Plain) -> Option<String> {
-    let statements = || plain.steps().flat_map(|step| step.tests.iter().chain(&step.assumed));
     if let Some(term) = plain.laws.iter().flat_map(Law::terms).next() {
         Some(format!("the axiom about {term}"))
     } else if plain.steps().any(|step| step.children.len() > 1) {
         Some("branches".into())
-    } else if statements().any(|statement| equations(statement).is_none()) {
+    } else if plain.statements().any(|statement| equations(statement).is_none()) {
         Some("a test or assumption that is no equation".into())
     } else if let Regrouping::Inner(cat) = plain.regrouping() {
         Some(format!("the associativity of {cat}, where a Field that is not last may regroup"))
@@ -74,10 +73,7 @@ fn in_principals(plain: &Plain) -> Option<String> {
 }
 
 fn in_term(plain: &Plain, term: &Term) -> Option<String> {
-    let may_be_pkey = |key: &Term| {
-        let ty = plain.type_of(key);
-        plain.signature().is_subtype(ty, PKEY) || plain.is_open(key) && plain.signature().is_subtype(ATOM, ty)
-    };
+    let may_be_pkey = |key: &Term| plain.signature().is_subtype(plain.type_of(key), PKEY) || plain.is_ticket(key);
     if plain.may_cancel(term) {
         Some(format!("{term}, where the cipher may cancel"))
     } else {
