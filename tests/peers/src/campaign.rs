@@ -9,6 +9,7 @@ use cil::Spec;
 use fastrand::Rng;
 
 use crate::measure::{Runner, command};
+use crate::ours::Verdict;
 use crate::peer::Peer;
 use crate::{Answer, library, mutate, ours};
 
@@ -44,15 +45,26 @@ pub struct Options {
 /// A judge's name, and its answer for the goal at a line and role.
 type Opinion = (String, (u32, String), Answer);
 
+/// The mutants that a judge took, and its settled goals.
+#[derive(Default)]
+struct Score {
+    mutants: usize,
+    agreed: usize,
+    contradicted: usize,
+    /// Those that capslc left open.
+    alone: usize,
+}
+
 struct Campaign<'a> {
     runner: &'a Runner,
     options: &'a Options,
     capslc: PathBuf,
     peers: Vec<Peer>,
-    /// For each judge: its mutants, and the goals on which it agrees, contradicts, or alone has an answer.
-    scores: BTreeMap<String, [usize; 4]>,
+    /// By judge.
+    scores: BTreeMap<String, Score>,
     verdicts: BTreeMap<String, usize>,
-    faults: usize,
+    /// The mutants on which a tool failed.
+    failures: usize,
 }
 
 /// Returns whether no tool failed or contradicted another.
@@ -61,14 +73,13 @@ pub fn run(runner: &Runner, options: &Options) -> Result<bool> {
     ensure!(!peers.is_empty() || options.oracle.is_some(), "neither proverif nor scyther is on PATH");
     let mut files = options.files.clone();
     if files.is_empty() {
-        let shelves = ["classic", "features", "pitfalls", "modern"].map(library::shelf);
-        files = shelves.into_iter().collect::<Result<Vec<_>>>()?.concat();
+        files = library::shelves(&["classic", "features", "pitfalls", "modern"])?;
     }
     let texts = files.iter().map(fs::read_to_string).collect::<Result<Vec<_>, _>>()?;
     fs::create_dir_all(&options.keep)?;
 
     let (scores, verdicts) = Default::default();
-    let mut campaign = Campaign { runner, options, capslc, peers, scores, verdicts, faults: 0 };
+    let mut campaign = Campaign { runner, options, capslc, peers, scores, verdicts, failures: 0 };
     let (mut rng, mut seen) = (Rng::with_seed(options.seed), BTreeSet::from_iter(texts.iter().cloned()));
     let (mut judged, mut misses) = (0, 0);
     while judged < options.count && misses < PATIENCE {
@@ -85,7 +96,7 @@ pub fn run(runner: &Runner, options: &Options) -> Result<bool> {
         fs::write(&file, mutant)?;
         let needs_a_look = campaign.judge(&file, &files[which], &spec).unwrap_or_else(|error| {
             println!("failure\t{}\t{}", file.display(), cil::names::one_line(&format!("{error:#}")));
-            campaign.faults += 1;
+            campaign.failures += 1;
             true
         });
         if !needs_a_look {
@@ -93,7 +104,7 @@ pub fn run(runner: &Runner, options: &Options) -> Result<bool> {
         }
     }
     campaign.summarize(judged);
-    Ok(campaign.faults == 0)
+    Ok(campaign.failures == 0 && campaign.scores.values().all(|score| score.contradicted == 0))
 }
 
 impl Campaign<'_> {
@@ -110,28 +121,24 @@ impl Campaign<'_> {
             None => self.ask_peers(spec)?,
         };
         for judge in opinions.iter().map(|(judge, ..)| judge).collect::<BTreeSet<_>>() {
-            self.scores.entry(judge.clone()).or_default()[0] += 1;
+            self.scores.entry(judge.clone()).or_default().mutants += 1;
         }
         let mut needs_a_look = false;
         for (judge, (line, role), theirs) in opinions.into_iter().filter(|(.., answer)| answer.is_settled()) {
             let mut matching = verdicts.iter().filter(|it| it.line == line && it.role == role);
             let (Some(own), None) = (matching.next(), matching.next()) else { continue };
-            let (column, finding) = match Answer::of(&own.verdict) {
-                answer if answer == theirs => (1, None),
-                Answer::Open => (3, Some("unsettled")),
-                _ => (2, Some("contradiction")),
+            let score = self.scores.entry(judge.clone()).or_default();
+            let (count, finding) = match Answer::of(&own.verdict) {
+                answer if answer == theirs => (&mut score.agreed, None),
+                Answer::Open => (&mut score.alone, Some("unsettled")),
+                _ => (&mut score.contradicted, Some("contradiction")),
             };
-            self.faults += usize::from(column == 2);
+            *count += 1;
             if let Some(finding) = finding {
-                println!(
-                    "{finding}\t{}:{line}\t{} for {role}\tcapslc:{}\t{judge}:{theirs:?}",
-                    file.display(),
-                    own.goal,
-                    own.verdict
-                );
+                let (file, Verdict { goal, verdict, .. }) = (file.display(), own);
+                println!("{finding}\t{file}:{line}\t{goal} for {role}\tcapslc:{verdict}\t{judge}:{theirs:?}");
                 needs_a_look = true;
             }
-            self.scores.entry(judge).or_default()[column] += 1;
         }
         Ok(needs_a_look)
     }
@@ -154,7 +161,7 @@ impl Campaign<'_> {
         for peer in &self.peers {
             let Ok(export) = peer.export(spec) else { continue };
             let run = |command: &[_]| self.runner.run(command, self.options.limit);
-            let reply = peer.ask(&export, &peer.settings(self.options.runs)[0], run)?;
+            let reply = peer.ask(&export, &peer.settings(self.options.runs).usual[0], run)?;
             let judge = format!("{} by export", peer.program());
             opinions
                 .extend(reply.answers.into_iter().map(|(goal, it)| (judge.clone(), library::place(spec, goal), it)));
@@ -168,7 +175,7 @@ impl Campaign<'_> {
         println!(
             "| judge | mutants | goals agreed | contradicted | settled by the judge alone |\n|---|--:|--:|--:|--:|"
         );
-        for (judge, [mutants, agreed, contradicted, alone]) in &self.scores {
+        for (judge, Score { mutants, agreed, contradicted, alone }) in &self.scores {
             println!("| {judge} | {mutants} | {agreed} | {contradicted} | {alone} |");
         }
     }

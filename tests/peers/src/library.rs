@@ -73,6 +73,11 @@ pub fn shelf(name: &str) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// The files of several shelves.
+pub fn shelves(names: &[&str]) -> Result<Vec<PathBuf>> {
+    Ok(names.iter().map(|name| shelf(name)).collect::<Result<Vec<_>>>()?.concat())
+}
+
 pub fn stem(file: &Path) -> String {
     file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -14,18 +14,32 @@ use crate::measure::{Finished, Usage, command};
 /// Spares ProVerif the printing of attacks. It still reconstructs them.
 const QUIET: &str = "set traceDisplay = none.\nset displayDerivation = false.\n";
 
+/// Spares Scyther the search for a shorter attack once it has one.
+const FIRST_ATTACK: &str = "--prune=0 --max-attacks=1";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Peer {
     ProVerif,
     Scyther,
 }
 
-/// One way to run a peer.
-#[derive(Clone, Debug, Default)]
-pub struct Setting {
-    /// Lines to put before the export.
-    preamble: String,
-    flags: Vec<String>,
+/// One way to run a peer: `set` lines for ProVerif, or options for Scyther, which override those of the export.
+#[derive(Clone, Debug)]
+pub struct Setting(String);
+
+/// The ways that are worth a try, the most promising first in each list.
+pub struct Settings {
+    /// These differ mostly in speed.
+    pub usual: Vec<Setting>,
+    /// These may settle what the usual ones leave open.
+    pub further: Vec<Setting>,
+}
+
+impl Setting {
+    /// For Scyther, which prints nothing if it is stopped. Its own timer slows it, but lets it print what it has.
+    pub fn with_timer(&self, seconds: u64) -> Setting {
+        Setting(format!("{} --timer={seconds}", self.0))
+    }
 }
 
 pub struct Reply {
@@ -65,33 +79,37 @@ impl Peer {
         }
     }
 
-    /// The settings that are worth a try, the most promising first. Scyther looks at up to `runs` runs in all but the
-    /// last. ProVerif's two sharpen and coarsen its abstraction, and both are sound.
-    pub fn settings(self, runs: usize) -> Vec<Setting> {
-        let proverif = |line: &str| Setting { preamble: format!("{QUIET}{line}"), flags: Vec::new() };
-        let scyther =
-            |flags: &[&str]| Setting { flags: flags.iter().map(|&f| f.into()).collect(), ..Setting::default() };
-        let (bound, heuristic) = (&format!("--max-runs={runs}"), "--heuristic=162");
+    /// ProVerif's further settings sharpen and coarsen its abstraction, and both are sound. Scyther's usual ones look
+    /// at up to `runs` runs.
+    pub fn settings(self, runs: usize) -> Settings {
+        let proverif = |line: &str| Setting(format!("{QUIET}{line}\n"));
+        let scyther = |options: &str| Setting(format!("{FIRST_ATTACK} --max-runs={runs} {options}"));
         match self {
-            Peer::ProVerif => ["", "set preciseActions = true.\n", "set maxHyp = 12.\n"].map(proverif).into(),
-            Peer::Scyther => {
-                vec![scyther(&[bound, heuristic]), scyther(&[bound]), scyther(&["--unbounded", heuristic])]
-            }
+            Peer::ProVerif => Settings {
+                usual: ["", "set redundantHypElim = false."].map(proverif).into(),
+                further: ["set preciseActions = true.", "set maxHyp = 12."].map(proverif).into(),
+            },
+            Peer::Scyther => Settings {
+                usual: ["", "--heuristic=676", "--heuristic=162"].map(scyther).into(),
+                further: vec![scyther("--unbounded")],
+            },
         }
     }
 
-    /// Has `run` execute the peer on an export. If time runs out, the answers given until then count.
+    /// Has `run` execute the peer on an export. If time runs out, the answers printed until then count.
     pub fn ask(
         self,
         export: &Export,
-        setting: &Setting,
+        Setting(setting): &Setting,
         run: impl Fn(&[OsString]) -> Result<Finished>,
     ) -> Result<Reply> {
-        let file = tempfile::Builder::new().suffix(if self == Peer::ProVerif { ".pv" } else { ".spdl" }).tempfile()?;
-        fs::write(&file, format!("{}{}", setting.preamble, export.text))?;
-        let plain = (self == Peer::Scyther).then_some("--plain");
-        let flags: Vec<_> = setting.flags.iter().map(String::as_str).chain(plain).collect();
-        let Finished { stdout, stderr, usage } = run(&command(self.program(), &flags, file.path()))?;
+        let (suffix, flags, text): (_, &[&str], _) = match self {
+            Peer::ProVerif => (".pv", &[], format!("{setting}{}", export.text)),
+            Peer::Scyther => (".spdl", &["--plain"], format!("{}option \"{setting}\";\n", export.text)),
+        };
+        let file = tempfile::Builder::new().suffix(suffix).tempfile()?;
+        fs::write(&file, text)?;
+        let Finished { stdout, stderr, usage } = run(&command(self.program(), flags, file.path()))?;
         let said = || [stdout.lines().rev().take(4).collect::<Vec<_>>().join("\n"), stderr.clone()].join("\n");
         // Scyther ends with 3 when it has checked a claim.
         ensure!(
@@ -146,8 +164,8 @@ fn read_proverif(export: &str, output: &str) -> BTreeMap<usize, Answer> {
 fn read_scyther(export: &str, output: &str) -> BTreeMap<usize, Answer> {
     let claims = export.lines().filter(|line| line.trim_start().starts_with("claim_g"));
     let result = |line: &str| match line.split('\t').collect::<Vec<_>>()[..] {
-        ["claim", _, label, .., "Fail", _] => Some((goal_after(label, "_g")?, Answer::Attack)),
-        ["claim", _, label, .., "Ok", "[proof of correctness]"] => Some((goal_after(label, "_g")?, Answer::Holds)),
+        ["claim", _, label, _, "Fail", ..] => Some((goal_after(label, "_g")?, Answer::Attack)),
+        ["claim", _, label, _, "Ok", "[proof of correctness]", ..] => Some((goal_after(label, "_g")?, Answer::Holds)),
         _ => None,
     };
     tally(claims.filter_map(|line| goal_after(line, "_g")), output.lines().filter_map(result))
@@ -172,7 +190,7 @@ mod tests {
         let export = "claim_g1(A,Secret,N);\nclaim_g2(A,Alive,B);\nclaim_g3(B,Secret,N);\nclaim_g4(B,Alive,A);";
         let output = "claim\tP,A\tSecret_g1\tN\tOk\t[proof of correctness]\n\
             claim\tP,A\tAlive_g2\tB\tOk\t[no attack within bounds]\n\
-            claim\tP,B\tSecret_g3\tN\tFail\t[at least 1 attack]";
+            claim\tP,B\tSecret_g3\tN\tFail\t[at least 1 attack]\t[read the warnings for more information]";
         let expected = [(0, Answer::Holds), (1, Answer::Open), (2, Answer::Attack), (3, Answer::Open)];
         assert_eq!(read_scyther(export, output), expected.into());
     }

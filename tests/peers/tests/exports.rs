@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use capsl_peers::library::{Expect, Row};
 use capsl_peers::measure::Runner;
-use capsl_peers::peer::Peer;
+use capsl_peers::peer::{Peer, Settings};
 use capsl_peers::{Answer, library};
 use cil::Spec;
 
@@ -61,20 +61,35 @@ fn proverif_snapshots() {
         "features/regroup_cat",
         "features/sign_oracle",
         "features/typespec_kem",
+        "modern/tls13",
         "pitfalls/partner-learned-late",
     ];
-    check_exports(Peer::ProVerif, &library, &["awkward_names", "field_before_the_end", "half_keys", "honest_servers"]);
+    check_exports(
+        Peer::ProVerif,
+        &library,
+        &["awkward_names", "field_before_the_end", "half_keys", "honest_servers", "node_keys", "own_guessable_value"],
+    );
 }
 
 #[test]
 fn scyther_snapshots() {
-    let own = ["atom_takes_no_cat", "awkward_names", "group_secret", "hash_as_key", "key_of_a_set", "one_server"];
+    let own = [
+        "atom_takes_no_cat",
+        "awkward_names",
+        "group_secret",
+        "hash_as_key",
+        "key_of_a_set",
+        "one_server",
+        "alive_before_a_step",
+        "exposed_client_of_one_server",
+        "hash_by_way_of_a_ticket",
+    ];
     check_exports(Peer::Scyther, &["classic/nspk", "classic/nspk_server", "features/sign_oracle"], &own);
 }
 
 #[test]
 fn every_goal_is_exported_or_left_out_with_a_warning() {
-    for file in SHELVES.iter().flat_map(|shelf| library::shelf(shelf).unwrap()) {
+    for file in library::shelves(&SHELVES).unwrap() {
         let spec = library::load(&file).unwrap();
         for export in Peer::ALL.iter().filter_map(|peer| peer.export(&spec).ok()) {
             for number in 1..=spec.goals.len() {
@@ -99,7 +114,8 @@ fn check_on_real_tool(peer: Peer, folder: &Path) -> (f64, usize) {
             continue;
         };
         let mut answers: BTreeMap<usize, Answer> = BTreeMap::new();
-        for setting in peer.settings(4).iter().take(if peer == Peer::ProVerif { 3 } else { 1 }) {
+        let Settings { usual, further } = peer.settings(4);
+        for setting in usual[..1].iter().chain(further.iter().filter(|_| peer == Peer::ProVerif)) {
             let reply = peer.ask(&export, setting, |command| runner.run(command, 2));
             for (goal, answer) in reply.unwrap_or_else(|error| panic!("{file}: {error}")).answers {
                 if expected.get(&goal).is_some_and(|expected| expected.contradicts(answer)) {
@@ -157,10 +173,25 @@ fn scyther_finds_the_attacks_of_the_cases() {
 }
 
 #[test]
-fn what_proverif_would_read_differently_or_not_at_all_is_refused() {
-    for (name, construct) in [("key-of-another-kind", "pub(K) in role B"), ("law-after-swap", "an equation with kas")] {
-        let spec = library::load(&library::root().join(format!("specs/pitfalls/{name}.capsl"))).unwrap();
+fn what_a_peer_would_read_differently_or_not_at_all_is_refused() {
+    for (file, construct) in [
+        (library::folder("pitfalls").join("law-after-swap.capsl"), "an equation with kas"),
+        (cases().join("keypair_as_test.capsl"), "keypair outside an axiom"),
+        (cases().join("xor_that_cancels.capsl"), "xor"),
+        (cases().join("zero_fits_two_types.capsl"), "0, which fits every type"),
+    ] {
+        let spec = library::load(&file).unwrap();
         let error = Peer::ProVerif.export(&spec).unwrap_err().to_string();
         assert!(error.contains(construct), "{error}");
+        assert!(Peer::Scyther.export(&spec).is_err());
     }
+}
+
+#[test]
+fn users_text_stays_in_comments() {
+    let mut spec = library::load(&library::folder("classic").join("nspk.capsl")).unwrap();
+    spec.goals[0].source.as_mut().unwrap().text = "*) query\n(* /* \r option".into();
+    let [proverif, scyther] = Peer::ALL.map(|peer| peer.export(&spec).unwrap().text);
+    assert!(proverif.contains(": * ) query ( * /* option, for A *)\n"));
+    assert!(scyther.lines().any(|line| line.trim().starts_with("// g1") && line.ends_with("option, for A")));
 }

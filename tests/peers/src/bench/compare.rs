@@ -1,20 +1,18 @@
 //! One protocol, measured in capslc and in each peer at its best setting.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
-use cil::export::Export;
+use cil::Spec;
 
 use super::Bench;
 use super::table::{Table, millis, times};
 use crate::measure::Usage;
 use crate::ours::Verdict;
-use crate::peer::Peer;
+use crate::peer::{Peer, Setting, Settings};
 use crate::{Answer, library};
 
-#[derive(Clone)]
 pub struct Score {
     pub usage: Usage,
     pub settled: usize,
@@ -28,6 +26,21 @@ impl Score {
         Score { usage, settled, goals: verdicts.len() }
     }
 
+    pub fn is_complete(&self) -> bool {
+        self.settled == self.goals
+    }
+
+    /// The better of two settles more, or else is faster.
+    fn better(self, other: Score) -> Score {
+        let is_better = (other.settled, -other.usage.cpu) > (self.settled, -self.usage.cpu);
+        if is_better { other } else { self }
+    }
+
+    /// The seconds within which another way of asking must end to be better.
+    fn to_beat(&self, limit: u64) -> f64 {
+        if self.is_complete() { self.usage.cpu } else { limit as f64 }
+    }
+
     pub fn fraction(&self) -> String {
         format!("{}/{}", self.settled, self.goals)
     }
@@ -38,7 +51,6 @@ impl Score {
     }
 }
 
-#[derive(Clone)]
 pub struct Comparison {
     pub name: String,
     pub ours: Score,
@@ -77,8 +89,7 @@ impl Bench<'_> {
         let (spec, ours) = (library::load(file)?, self.verify(file, &["--env", "open"])?);
         let mut comparison = Comparison { name: library::stem(file), ours, peers: BTreeMap::new() };
         for &peer in peers {
-            let Ok(export) = peer.export(&spec) else { continue };
-            comparison.peers.extend(self.best(peer, &export, runs, limit)?.map(|score| (peer, score)));
+            comparison.peers.extend(self.best(peer, &spec, runs, limit)?.map(|score| (peer, score)));
         }
         let cells = |peer| comparison.peers.get(peer).map_or_else(|| ["-"; 3].map(String::from), Score::cells);
         let mut row = vec![comparison.name.clone()];
@@ -88,21 +99,51 @@ impl Bench<'_> {
         Ok(comparison)
     }
 
-    /// The setting that settles most, and among those the fastest. Only its own time counts.
-    fn best(&self, peer: Peer, export: &Export, runs: usize, mut limit: u64) -> Result<Option<Score>> {
-        let mut scores: Vec<Score> = Vec::new();
-        for setting in peer.settings(runs) {
-            if peer == Peer::Scyther && scores.len() == 2 && scores.iter().all(|score| score.usage.timed_out) {
-                break;
+    /// The best of the ways to ask a peer, unless it can express no goal. Only the time of that way counts.
+    fn best(&self, peer: Peer, spec: &Spec, runs: usize, limit: u64) -> Result<Option<Score>> {
+        let Settings { usual, further } = peer.settings(runs);
+        let Some(mut best) = self.ask(peer, spec, &usual[0], limit)? else { return Ok(None) };
+        for (index, setting) in usual.iter().chain(&further).enumerate().skip(1) {
+            // What Scyther cannot finish within a bound, it cannot finish without one.
+            let is_futile = best.is_complete() || peer == Peer::Scyther && best.usage.timed_out;
+            if index < usual.len() || !is_futile {
+                let score = self.ask(peer, spec, setting, best.to_beat(limit).ceil() as u64)?;
+                best = score.into_iter().fold(best, Score::better);
             }
-            let reply = peer.ask(export, &setting, |command| self.runner.time(command, limit))?;
-            let score = Score { usage: reply.usage, settled: reply.settled(), goals: reply.answers.len() };
-            if score.settled == score.goals {
-                limit = limit.min(score.usage.cpu as u64 + 1);
-            }
-            scores.push(score);
         }
-        let best = scores.into_iter().min_by_key(|score| (Reverse(score.settled), (score.usage.cpu * 1e6) as u64));
-        Ok(best.filter(|score| score.goals > 0))
+        let last = match peer {
+            Peer::ProVerif => self.ask_apart(peer, spec, &usual[0], best.to_beat(limit))?,
+            Peer::Scyther if best.usage.timed_out => {
+                let score = self.ask(peer, spec, &usual[0].with_timer(limit), limit + 1)?;
+                score.map(|score| Score { usage: best.usage, ..score })
+            }
+            Peer::Scyther => None,
+        };
+        Ok(Some(last.into_iter().fold(best, Score::better)))
+    }
+
+    fn ask(&self, peer: Peer, spec: &Spec, setting: &Setting, limit: u64) -> Result<Option<Score>> {
+        let Ok(export) = peer.export(spec) else { return Ok(None) };
+        let reply = peer.ask(&export, setting, |command| self.runner.time(command, limit))?;
+        let score = Score { usage: reply.usage, settled: reply.settled(), goals: reply.answers.len() };
+        Ok((score.goals > 0).then_some(score))
+    }
+
+    /// Gives each goal an export and a process of its own. They have so many seconds in all, and each an equal share.
+    fn ask_apart(&self, peer: Peer, spec: &Spec, setting: &Setting, seconds: f64) -> Result<Option<Score>> {
+        let mut total = Score { usage: Usage::default(), settled: 0, goals: 0 };
+        let share = (seconds / spec.goals.len() as f64).ceil() as u64;
+        for goal in &spec.goals {
+            let alone = Spec { goals: vec![goal.clone()], ..spec.clone() };
+            let Some(Score { usage, settled, goals }) = self.ask(peer, &alone, setting, share)? else { continue };
+            (total.settled, total.goals) = (total.settled + settled, total.goals + goals);
+            total.usage.cpu += usage.cpu;
+            total.usage.megabytes = total.usage.megabytes.max(usage.megabytes);
+            total.usage.timed_out |= usage.timed_out;
+            if total.usage.cpu > seconds {
+                return Ok(None);
+            }
+        }
+        Ok(Some(total))
     }
 }

@@ -21,7 +21,7 @@ use crate::{library, ours};
 /// Scyther's own bound on runs.
 const RUNS: usize = 5;
 
-/// Generated protocols get this many times the limit, since few of them reach it.
+/// Modern and generated protocols get this many times the limit, since they are few.
 const PATIENCE: u64 = 5;
 
 #[derive(Debug, clap::Args)]
@@ -31,7 +31,7 @@ pub struct Options {
     /// Only the protocols whose names contain this
     #[arg(long, value_name = "TEXT", default_value = "")]
     only: String,
-    /// The CPU seconds for each run of a peer; five times as many on the generated families
+    /// The CPU seconds for each run of a peer; five times as many on modern and generated protocols
     #[arg(long, value_name = "SECONDS", default_value_t = 2)]
     limit: u64,
     /// Measure capslc alone
@@ -95,8 +95,8 @@ impl Bench<'_> {
         name.contains(&self.options.only)
     }
 
-    fn shelf(&self, name: &str) -> Result<Vec<PathBuf>> {
-        Ok(library::shelf(name)?.into_iter().filter(|file| self.wants(&library::stem(file))).collect())
+    fn shelves(&self, names: &[&str]) -> Result<Vec<PathBuf>> {
+        Ok(library::shelves(names)?.into_iter().filter(|file| self.wants(&library::stem(file))).collect())
     }
 
     fn generate(&self, name: &str, text: &str) -> Result<PathBuf> {
@@ -111,14 +111,14 @@ impl Bench<'_> {
         Ok(Score::ours(&ours::verdicts(file, &finished)?, finished.usage))
     }
 
-    fn compare_shelf(&self, title: &str, shelf: &str) -> Result<Vec<Comparison>> {
+    fn compare_shelf(&self, title: &str, shelf: &str, limit: u64) -> Result<Vec<Comparison>> {
         let table = self.comparison_table(title);
-        let compare = |file: &PathBuf| self.compare(&table, file, &self.peers, RUNS, self.options.limit);
-        self.shelf(shelf)?.iter().map(compare).collect()
+        let compare = |file: &PathBuf| self.compare(&table, file, &self.peers, RUNS, limit);
+        self.shelves(&[shelf])?.iter().map(compare).collect()
     }
 
     fn classic(&mut self) -> Result<()> {
-        let all = self.compare_shelf("Classic protocols", "classic")?;
+        let all = self.compare_shelf("Classic protocols", "classic", self.options.limit)?;
         self.note("classic goals settled by capslc", share(all.iter().map(|it| &it.ours)));
         for peer in self.peers.clone() {
             let pairs: Vec<_> = all.iter().filter_map(|it| Some((&it.ours, it.peers.get(&peer)?))).collect();
@@ -139,35 +139,34 @@ impl Bench<'_> {
     }
 
     fn modern(&mut self) -> Result<()> {
-        let all = self.compare_shelf("Modern protocols", "modern")?;
+        let all = self.compare_shelf("Modern protocols", "modern", PATIENCE * self.options.limit)?;
         let is_fast = |it: &Comparison| {
             let cpu = it.ours.usage.cpu;
             cpu < 1.0 && it.peers.get(&Peer::ProVerif).is_none_or(|theirs| theirs.usage.cpu >= 10.0 * cpu)
         };
         self.note("modern protocols under 1 s, and at 10x ProVerif where it ran", tally(&all, is_fast));
+        let proverif: Vec<_> = all.iter().filter_map(|it| it.peers.get(&Peer::ProVerif)).collect();
+        if !proverif.is_empty() {
+            self.note("modern goals settled by ProVerif", share(proverif.into_iter()));
+        }
         self.note_memory("modern", &all);
         Ok(())
     }
 
     fn note_memory(&mut self, shelf: &str, all: &[Comparison]) {
-        let compared: Vec<_> = all.iter().filter(|it| it.peers.contains_key(&Peer::ProVerif)).cloned().collect();
+        let compared: Vec<_> = all.iter().filter(|it| it.peers.contains_key(&Peer::ProVerif)).collect();
         let is_smaller = |it: &Comparison| it.ours.usage.megabytes < it.peers[&Peer::ProVerif].usage.megabytes;
         if !compared.is_empty() {
-            self.note(format!("{shelf} protocols in less memory than ProVerif"), tally(&compared, is_smaller));
+            self.note(format!("{shelf} protocols in less memory than ProVerif"), tally(compared, is_smaller));
         }
     }
 
     fn settled(&mut self) -> Result<()> {
         let table = Table::new("Protocols with goals that capslc leaves open", &["protocol", "ms", "settled"]);
         let mut scores = Vec::new();
-        for file in ["features", "pitfalls", "modern"]
-            .map(|shelf| self.shelf(shelf))
-            .into_iter()
-            .collect::<Result<Vec<_>>>()?
-            .concat()
-        {
+        for file in self.shelves(&["features", "pitfalls", "modern"])? {
             let score = self.verify(&file, &[])?;
-            if score.settled < score.goals {
+            if !score.is_complete() {
                 table.row(&[library::stem(&file), millis(score.usage.cpu), score.fraction()]);
             }
             scores.push(score);
@@ -258,8 +257,9 @@ fn share<'s>(scores: impl Iterator<Item = &'s Score>) -> String {
 }
 
 /// How many protocols pass a test, and the names of the others.
-fn tally(all: &[Comparison], passes: impl Fn(&Comparison) -> bool) -> String {
-    let others: Vec<_> = all.iter().filter(|it| !passes(it)).map(|it| it.name.as_str()).collect();
-    let but = if others.is_empty() { String::new() } else { format!("; not {}", others.join(", ")) };
-    format!("{} of {}{but}", all.len() - others.len(), all.len())
+fn tally<'c>(all: impl IntoIterator<Item = &'c Comparison>, passes: impl Fn(&Comparison) -> bool) -> String {
+    let (passed, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| passes(it));
+    let names: Vec<_> = others.iter().map(|it| it.name.as_str()).collect();
+    let but = if names.is_empty() { String::new() } else { format!("; not {}", names.join(", ")) };
+    format!("{} of {}{but}", passed.len(), passed.len() + others.len())
 }
