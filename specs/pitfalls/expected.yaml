@@ -16,6 +16,10 @@ holder-is-a-constant.capsl:
 key-of-another-kind.capsl:
   - { goal: "V = N", role: B, expect: attack, evidence: [model-labelled] }
 
+key-that-is-any-principal.capsl:
+  - { goal: "SECRET M", role: A, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET M", role: A, environment: Plain, expect: holds, evidence: [model-labelled] }
+
 law-after-swap.capsl:
   - { goal: "W = N", role: B, expect: holds, evidence: [model-labelled] }
 
@@ -72,6 +76,14 @@ sum-solved-early.capsl:
 sum-twice.capsl:
   - { goal: "BELIEVES B: SECRET S", role: B, expect: attack, evidence: [model-labelled] }
   - { goal: "BELIEVES B: SECRET S", role: B, environment: Once, expect: attack, evidence: [model-labelled] }
+
+sum-undone-in-an-action.capsl:
+  - { goal: "BELIEVES B: SECRET K", role: B, expect: holds, evidence: [model-labelled] }
+  - { goal: "BELIEVES B: SECRET M", role: B, expect: holds, evidence: [model-labelled] }
+
+sum-with-a-hash.capsl:
+  - { goal: "BELIEVES B: SECRET N", role: B, expect: holds, evidence: [model-labelled] }
+  - { goal: "BELIEVES B: SECRET M", role: B, expect: holds, evidence: [model-labelled] }
 
 undone-sum-builds.capsl:
   - { goal: "BELIEVES B: SECRET N", role: B, expect: attack, evidence: [model-labelled] }

@@ -14,7 +14,7 @@
 //!
 //! A reading depends on the execution alone, and never on which variables the search has bound so far. That is why
 //! the three are cases of the search, and why it drops no variable from a reading. While the last case has a variable
-//! among its summands it waits. It dies once the pattern shows one of the other two to apply.
+//! among its summands it waits. Each case dies once the pattern shows one before it to apply.
 
 use super::Search;
 use super::choose::{Actor, Case, Urgency};
@@ -89,6 +89,7 @@ impl<'m> Search<'m, '_> {
     pub(super) fn read_as(&mut self, value: Term, mix: &'m Mix, actor: Actor, before: Moment) -> Option<Term> {
         let run = self.cast(actor, mix.template)?;
         let is_mixed = self.store.unify(mix.term + self.pattern.runs[run].shift, value)
+            && self.pattern.constrain(Constraint::Unmixed(value, &[], before))
             && self.advance(run, mix.step)
             && self.happens_before(run, mix.step, before);
         is_mixed.then(|| self.read(mix, run))
@@ -98,7 +99,7 @@ impl<'m> Search<'m, '_> {
         self.pattern.constrain(Constraint::Unmixed(value, mixes, moment))
     }
 
-    /// Can the value still be its own reading at the moment?
+    /// Can the value still be new to the attacker at the moment, and one that none of the mixes has had?
     pub(super) fn is_unmixed(&mut self, value: Term, mixes: &[usize], moment: Moment) -> bool {
         let model = self.model;
         !self.is_known_by(value, moment)

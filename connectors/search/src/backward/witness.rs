@@ -108,6 +108,11 @@ impl Search<'_, '_> {
         let hints = applications.chain(built.map(|fact| fact.term).filter(|_| self.pattern.counts.oracles > 0));
         trace.hints = hints.map(|term| grounder.ground(term)).collect();
         self.owners().for_each(|owner| _ = grounder.ground(owner));
+        // The attacker makes no principals, so the trace must have one for each that a destructor takes as a key.
+        let choices = model.destructors.iter().flat_map(|destructor| &destructor.choices).map(|&t| model.store.sort(t));
+        for sort in choices.filter(|sort| model.environment.is_none() && sort.within(model.sorts.principals())) {
+            grounder.choose(sort, Sort::NONE);
+        }
         trace.values = grounder.values;
         (trace, grounder.doubt)
     }

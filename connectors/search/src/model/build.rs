@@ -3,7 +3,7 @@
 use cil::{Name, Statement, prelude};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Condition, Eval, Model};
+use super::{Condition, Demands, Eval, Model};
 use crate::terms::{Approximation, Block, Head, Kind, Sort, Term, Terms};
 
 /// The variables of the laws that have no axiom: a key that `pub` applies to, and any text.
@@ -26,6 +26,8 @@ pub struct Builder<'m, 'a> {
     sizes: Vec<u32>,
     /// The applications met since this was last emptied that may rewrite.
     pub evals: Vec<Eval>,
+    /// Likewise the operands of `xor` that may be no atoms.
+    pub operands: Vec<Term>,
     rewrites: u32,
 }
 
@@ -49,6 +51,7 @@ impl<'m, 'a> Builder<'m, 'a> {
             log: Vec::with_capacity(16),
             sizes: Vec::with_capacity(32),
             evals: Vec::new(),
+            operands: Vec::new(),
             rewrites: 0,
         }
     }
@@ -139,6 +142,9 @@ impl<'m, 'a> Builder<'m, 'a> {
         if let Some(&term) = self.built.get(&key) {
             return self.reuse(term);
         }
+        if head == Head::XOR && normalize {
+            self.operands.extend(key.1.iter().filter(|&&operand| !store.sort(operand).within(store.atom)));
+        }
         let application = self.model.store.apply(head, &key.1);
         let size = key.1.iter().fold(1, |size: u32, &arg| size.saturating_add(self.size(arg)));
         self.sizes.resize((application.0 - self.start) as usize, 1);
@@ -194,6 +200,12 @@ impl<'m, 'a> Builder<'m, 'a> {
             self.model.uncovered = Some(Approximation::Rewriting.to_string());
         }
         value
+    }
+
+    /// Moves what the terms built since the last call depend on into the demands.
+    pub fn demand(&mut self, demands: &mut Demands) {
+        demands.evals.append(&mut self.evals);
+        demands.conditions.extend(self.operands.drain(..).map(Condition::Atomic));
     }
 
     /// Adds the conditions under which the statement has this truth value.

@@ -106,11 +106,11 @@ impl<'m> Flows<'m> {
                 self.into.entry(leaf).or_default();
             }
         }
+        // A sum in clear tells more about a variable than a cipher around it does.
+        self.undo_sums(demands, &is_new, &mut Vec::new());
         demands.known.iter().for_each(|&field| self.descend(field, None, &mut Vec::new()));
-        self.match_all(&mut matched);
-        while self.undo_sum(demands, &is_new) {
-            self.match_all(&mut matched);
-        }
+        self.undo_sums(demands, &is_new, &mut matched);
+        let received = self.undone.len();
         let unread: Vec<Term> = is_new.iter().copied().filter(|term| !self.into.contains_key(term)).collect();
         self.computed.extend(unread);
         for condition in &demands.conditions {
@@ -127,8 +127,9 @@ impl<'m> Flows<'m> {
                     .or_insert_with(|| vec![if leaf == pattern { Flow::Whole(value) } else { Flow::Part(value) }]);
             }
             self.descend(pattern, None, &mut Vec::new());
-            self.match_all(&mut matched);
+            self.undo_sums(demands, &is_new, &mut matched);
         }
+        self.computed.extend(self.undone[received..].iter().map(|&(_, sum)| sum));
         // What is left was computed from what the step had learned, unless the step learns a variable by matching it.
         for eval in matched {
             is_new.retain(|term| !self.into.contains_key(term));
@@ -143,20 +144,28 @@ impl<'m> Flows<'m> {
         }
     }
 
-    /// Accounts for a new variable that is the only one without an account in a sum of the message that has one.
-    fn undo_sum(&mut self, demands: &Demands, is_new: &FxHashSet<Term>) -> bool {
+    /// Matches the applications, and undoes each sum with an account for the one new variable in it that has none.
+    fn undo_sums(&mut self, demands: &Demands, is_new: &FxHashSet<Term>, evals: &mut Vec<&Eval>) {
+        self.match_all(evals);
         if !self.model.theory.has(cil::prelude::XOR) {
-            return false;
+            return;
         }
         let (store, applications) = (self.store, demands.evals.iter().map(|eval| eval.application));
-        let terms = store.subterms_of(demands.known.iter().copied().chain(applications)).into_iter();
-        let undone = terms.filter(|sum| store.kind(*sum) == Kind::Xor && self.into.contains_key(sum)).find_map(|sum| {
-            let mut summands = store.summands(sum);
-            summands.retain(|term| store.kind(*term) == Kind::Var && !self.into.contains_key(term));
-            matches!(summands[..], [only] if is_new.contains(&only)).then(|| (summands[0], sum))
+        let sides = demands.conditions.iter().flat_map(|condition| match *condition {
+            Condition::Equal(a, b) => vec![a, b],
+            _ => Vec::new(),
         });
-        self.undone.extend(undone);
-        undone.map(|(variable, _)| self.into.insert(variable, Vec::new())).is_some()
+        let mut sums = store.subterms_of(demands.known.iter().copied().chain(applications).chain(sides));
+        sums.retain(|&sum| store.kind(sum) == Kind::Xor);
+        while let Some((variable, sum)) = sums.iter().filter(|sum| self.into.contains_key(sum)).find_map(|&sum| {
+            let mut summands = store.summands(sum);
+            summands.retain(|term| store.is_bits_variable(*term) && !self.into.contains_key(term));
+            matches!(summands[..], [only] if is_new.contains(&only)).then(|| (summands[0], sum))
+        }) {
+            self.into.insert(variable, Vec::new());
+            self.undone.push((variable, sum));
+            self.match_all(evals);
+        }
     }
 
     /// A run that solves an application for a variable builds whatever term makes a rule apply.

@@ -37,6 +37,8 @@ pub struct Destructor {
     pub rigid: bool,
     /// The position of `part`, if it is an argument of `whole`.
     pub argument: Option<usize>,
+    /// The variables that only the demands have. The attacker chooses their values.
+    pub choices: Vec<Term>,
 }
 
 /// From the premises, the attacker obtains the results.
@@ -143,7 +145,10 @@ impl<'a> Model<'a> {
         builder.rewind(checkpoint);
         variables.iter().for_each(|(name, variable)| _ = builder.define(name, *variable));
         let right = if whole { builder.term(written_right) } else { pattern };
-        let (block, evals) = (builder.block(), builder.evals);
+        let (block, has_operands, evals) = (builder.block(), !builder.operands.is_empty(), builder.evals);
+        if has_operands {
+            self.uncovered = Some("an equation that may apply xor to a concatenation".into());
+        }
         let is_defined =
             |&term: &Term| self.rewrites.iter().any(|rule| self.store.head(rule.left) == self.store.head(term));
         let inner = self.store.subterms(pattern).into_iter().skip(1).filter(is_defined).collect();
@@ -191,10 +196,15 @@ impl<'a> Model<'a> {
         if parts.into_iter().any(is_defined) || matches!(store.kind(whole), Kind::Kas | Kind::Exp | Kind::Xor) {
             return false;
         }
+        let mut choices = store.subterms_of(demands.known.iter().copied());
+        choices.retain(|&term| store.kind(term) == Kind::Var && !store.subterms(whole).contains(&term));
+        if choices.iter().any(|&variable| store.sort(variable).is_empty()) {
+            return true;
+        }
         let argument =
             store.args(whole).iter().position(|&arg| arg == part).filter(|_| store.kind(whole) == Kind::Free);
         let rigid = is_rigid(store, whole);
-        let new = Destructor { block, whole, part, demands, rigid, argument };
+        let new = Destructor { block, whole, part, demands, rigid, argument, choices };
         if !self.destructors.iter().any(|old| old.subsumes(&new, store)) {
             self.destructors.push(new);
         }

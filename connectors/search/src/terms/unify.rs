@@ -18,6 +18,7 @@ pub enum Occurrence {
     Nowhere,
     /// Only inside sums, where it may cancel.
     InSum,
+    /// So that the term is neither its value nor a summand of that.
     Rigid,
 }
 
@@ -133,20 +134,30 @@ impl Store {
     }
 
     pub fn occurrence(&self, variable: Term, term: Term) -> Occurrence {
-        self.occurrence_below(variable, term, &mut FxHashSet::default())
+        self.occurrence_below(variable, term, self.follow(term), &mut FxHashSet::default())
     }
 
-    fn occurrence_below(&self, variable: Term, term: Term, seen: &mut FxHashSet<Term>) -> Occurrence {
+    /// Would the sum keep `whole` as a summand if the variable's value had it? Then `whole` would lie inside itself.
+    fn keeps(&self, sum: Term, variable: Term, whole: Term) -> bool {
+        let summands = self.summands(sum);
+        let may_cancel =
+            |&other: &Term| other != variable && (self.is_bits_variable(other) || self.compatible(other, whole));
+        self.kind(whole) != Kind::Xor && summands.contains(&variable) && !summands.iter().any(may_cancel)
+    }
+
+    fn occurrence_below(&self, variable: Term, term: Term, whole: Term, seen: &mut FxHashSet<Term>) -> Occurrence {
         let term = self.follow(term);
         let head = self.head(term);
         if head.arity() == 0 {
             return if term == variable { Occurrence::Rigid } else { Occurrence::Nowhere };
         } else if self.is_large(term) && seen.contains(&term) {
             return Occurrence::Nowhere;
+        } else if head.kind() == Kind::Xor && self.keeps(term, variable, whole) {
+            return Occurrence::Rigid;
         }
         let mut found = Occurrence::Nowhere;
         for i in 0..head.arity() {
-            found = found.max(self.occurrence_below(variable, self.raw_arg(term, i), seen));
+            found = found.max(self.occurrence_below(variable, self.raw_arg(term, i), whole, seen));
             if found == Occurrence::Rigid {
                 return if head.kind() == Kind::Xor { Occurrence::InSum } else { found };
             }
