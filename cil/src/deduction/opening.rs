@@ -158,7 +158,7 @@ fn matching(patterns: &FxHashMap<Name, Vec<(Term, Arc<Opening>)>>, algebra: &Alg
 
 impl Attacker<'_> {
     /// Promising values for the variables that an attempt leaves open. Each part of an input is either a known value
-    /// or built, and a variable that no known value binds takes each principal, or one value of its type.
+    /// or built, and a variable that no known value binds takes each principal and one other value of its type.
     pub(super) fn completions(&self, opening: &Opening, bindings: Bindings, wants: &mut Wants) -> Vec<Bindings> {
         let algebra = &self.setting.algebra;
         if opening.inputs.iter().all(|input| algebra.is_bound(input, &bindings)) {
@@ -189,12 +189,13 @@ impl Attacker<'_> {
 
     fn samples(&self, ty: &str) -> Vec<Term> {
         let algebra = &self.setting.algebra;
-        if algebra.signature().is_subtype(ty, PRINCIPAL) {
-            return self.setting.principals.iter().filter(|principal| algebra.admits(principal, ty)).cloned().collect();
-        }
         let plain = [Term::name(ZERO), Term::name(TRUE), Term::apply(CAT, [Term::name(ZERO), Term::name(ZERO)])];
         let own = self.setting.names.keys().cloned().map(Term::name);
-        plain.into_iter().chain(own).filter(|value| algebra.fits(value, ty)).take(1).collect()
+        let plain =
+            plain.into_iter().chain(own).find(|value| algebra.fits(value, ty) && !algebra.fits(value, PRINCIPAL));
+        let is_typed =
+            |principal: &&Term| algebra.fits(principal, ty) || plain.is_none() && algebra.admits(principal, ty);
+        plain.iter().chain(self.setting.principals.iter().filter(is_typed)).cloned().collect()
     }
 
     /// What comes of an opening with these values for its variables, if the attacker has the inputs.

@@ -100,6 +100,7 @@ fn user_laws_serve_the_attacker() {
     check("f(own(U,X)) = sk(U)", "own(a,n), ped(pk(a),m)", "m", "n");
     check("f(U) = se(1,cat(U,sk(U)))", "ped(pk(a),m)", "m", "n");
     check("f(X) = mac(k,X)", "m", "mac(k,sha(m))", "k, mac(k,n)");
+    check("h(sk(V),g(W,X)) = X", "g(k,m)", "m", "k");
     check("own(U,f(X)) = X", "f(m)", "m", "n");
     check("h(ped(sk(U),g(X,V)),V) = ped(sk(U),X)", "ped(sk(a),g(m,1))", "ped(sk(a),m), m", "ped(sk(a),1)");
 }

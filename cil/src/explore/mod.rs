@@ -5,18 +5,20 @@
 //! hinders the attacker. It is far too slow for any but small scenarios.
 
 mod choices;
+mod node;
 mod pool;
 
 use std::cell::Cell;
 
 use rustc_hash::FxHashSet;
 
+use self::node::Node;
 use self::pool::Pool;
+use crate::Spec;
 use crate::algebra::{Bindings, bound};
 use crate::interpreter::{Fault, Interpreter, ReplayError, Scene, State, check_order};
 use crate::roles::Roles;
 use crate::trace::{Attack, Event, Run, Trace, Value, ValueKind};
-use crate::{Located, Loss, Name, Spec, Term};
 
 /// The most values in one execution that are neither names nor parts of messages.
 const MAX_INVENTIONS: usize = 2;
@@ -94,79 +96,6 @@ fn cast(spec: &Spec, roles: &Roles, pool: &Pool, mut trace: Trace) -> Result<Tra
         }
     }
     Ok(trace)
-}
-
-/// A state, with the way to it.
-#[derive(Clone)]
-struct Node<'a> {
-    state: State<'a>,
-    events: Vec<Event>,
-    /// The fields that have been sent.
-    sent: Vec<Term>,
-    /// How many more values may be invented.
-    inventions: usize,
-}
-
-/// All that the future of a node depends on: each run's rules and values, the order, and the leaks.
-type Key = (Vec<(usize, usize, Bindings)>, Vec<Term>, Vec<(usize, Name)>);
-
-impl<'a> Node<'a> {
-    fn new(state: State<'a>) -> Self {
-        Node { state, events: Vec::new(), sent: Vec::new(), inventions: 0 }
-    }
-
-    fn key(&self) -> Key {
-        let (mut steps, mut leaks) = (Vec::new(), Vec::new());
-        for event in &self.events {
-            match event {
-                Event::Fire { run, rule, bindings } => steps.push((*run, *rule, bindings.clone())),
-                Event::Leak { run, variable } => leaks.push((*run, variable.clone())),
-                Event::Expose { .. } => {}
-            }
-        }
-        steps.sort();
-        leaks.sort();
-        (steps, self.state.order.clone(), leaks)
-    }
-
-    fn apply(&mut self, event: Event) -> Result<(), Fault> {
-        let effect = self.state.observe(&event)?;
-        self.sent.extend(effect.sent.into_iter().flat_map(|message| message.fields));
-        self.events.push(event);
-        Ok(())
-    }
-
-    /// This node with each set of principals that the goal's `EXPOSED` losses might stand for.
-    fn with_exposures(&self, goal: &Located) -> Result<Vec<Self>, Fault> {
-        let scene = self.state.scene;
-        let most = goal.losses.iter().filter(|loss| matches!(loss, Loss::Exposed(_))).count();
-        let mut nodes = vec![self.clone()];
-        for principal in scene.setting.principals.iter().filter(|principal| scene.is_honest(principal)) {
-            for mut node in nodes.clone().into_iter().filter(|node| node.events.len() < most) {
-                node.apply(Event::Expose { principal: principal.clone() })?;
-                nodes.push(node);
-            }
-        }
-        Ok(nodes)
-    }
-
-    /// Takes the losses that become allowed when the run that has just `moved` finishes.
-    fn lose(&mut self, goal: &Located, checked: usize, moved: usize) -> Result<(), Fault> {
-        for loss in &goal.losses {
-            let (run, is_waiting) = (&self.state.runs[moved], self.state.runs[checked].first_message.is_none());
-            let event = match loss {
-                Loss::Later(name) if moved == checked => {
-                    run.value(name).map(|p| Event::Expose { principal: p.clone() })
-                }
-                Loss::Old(name) if moved != checked && is_waiting => {
-                    run.held(name).map(|_| Event::Leak { run: moved, variable: name.clone() })
-                }
-                _ => None,
-            };
-            event.filter(|_| run.finished.is_some()).map_or(Ok(()), |event| self.apply(event))?;
-        }
-        Ok(())
-    }
 }
 
 struct Explorer<'a> {
@@ -269,35 +198,8 @@ impl<'a> Explorer<'a> {
         self.findings[goal].reached |= node.state.losses.is_empty();
         let verdicts = self.in_each_order(node, &|node| node.state.violation(run, located));
         if let Some((node, _)) = verdicts.into_iter().find(|(_, violation)| violation.is_some()) {
-            self.findings[goal].attack = Some(self.interpreter.attack(self.trace(node, run), located)?);
+            self.findings[goal].attack = Some(self.interpreter.attack(node.into_trace(self.cast, run), located)?);
         }
         Ok(())
-    }
-
-    /// The way to a node, with the checked run first.
-    fn trace(&self, node: Node, checked: usize) -> Trace {
-        let mut trace = Trace { events: node.events, order: node.state.order, ..self.cast.clone() };
-        trace.runs.iter_mut().zip(node.state.runs).for_each(|(run, state)| run.partners = state.partners);
-        trace.runs.swap(0, checked);
-        let renumber = |run: &mut usize| {
-            *run = if *run == checked {
-                0
-            } else if *run == 0 {
-                checked
-            } else {
-                *run
-            }
-        };
-        for event in &mut trace.events {
-            if let Event::Fire { run, .. } | Event::Leak { run, .. } = event {
-                renumber(run);
-            }
-        }
-        for value in &mut trace.values {
-            if let ValueKind::Fresh { run, .. } = &mut value.kind {
-                renumber(run);
-            }
-        }
-        trace
     }
 }

@@ -43,7 +43,11 @@ fn bindings(agent: &Agent, roles: &Roles, scope: &Scope) -> Checked {
         }
     }
     let role = agent.bindings.first().and_then(|(principal, _)| roles.played_by(principal));
-    require!(role.is_some(), "the first equation must give the principal of a role");
+    let role = role.ok_or("the first equation must give the principal of a role")?;
+    for (variable, _) in &agent.bindings {
+        let is_held = role.parameters.iter().any(|parameter| parameter.variable == *variable);
+        require!(is_held, "`{variable}` is given a value, but `{}` does not start with it", role.name);
+    }
     Ok(())
 }
 

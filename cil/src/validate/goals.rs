@@ -93,6 +93,11 @@ fn needed<'a>(goal: &'a Located, checked: &Role, roles: &Roles) -> Checked<Vec<&
         }
         Assertion::Agree { roles, keys, .. } => {
             own(roles.first())?;
+            require!(
+                !roles[1..].contains(&roles[0]),
+                "`agree` compares different roles, but lists `{}` twice",
+                roles[0]
+            );
             roles.iter().try_for_each(|name| played_by(name).map(drop))?;
             keys.iter().collect()
         }

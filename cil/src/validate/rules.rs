@@ -63,7 +63,10 @@ fn well_named(rule: &Rule, spec: &Spec, scope: &Scope) -> Checked {
         require!(message.arrow.is_none_or(|arrow| arrow < spec.arrows.len()), "a message's arrow does not exist");
     }
     rule.tests.iter().try_for_each(|test| scope.statement(test, 1))?;
-    rule.fresh.iter().try_for_each(|name| scope.variable(name))
+    rule.fresh.iter().try_for_each(|name| {
+        require!(!scope.signature.is_principal(name), "`{name}` is a principal, which a run cannot make");
+        scope.variable(name)
+    })
 }
 
 fn well_bound(rule: &Rule, scope: &Scope) -> Checked {

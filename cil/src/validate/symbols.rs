@@ -70,9 +70,21 @@ fn declaration(symbol: &Symbol, scope: &Scope) -> Checked {
 }
 
 fn properties(symbol: &Symbol, scope: &Scope) -> Checked {
-    let Symbol { name, args, .. } = symbol;
-    for property in [Property::Assoc, Property::Comm] {
-        require!(!symbol.has(property) || args.len() == 2, "`{name}` is {property}, so it must take two arguments");
+    let Symbol { name, args, ty, .. } = symbol;
+    for &property in &symbol.props {
+        match property {
+            Property::Assoc | Property::Comm => {
+                let is_binary = matches!(&args[..], [one, other] if one == other);
+                require!(is_binary, "`{name}` is {property}, so it must take two arguments of one type");
+                let is_closed = property == Property::Comm || scope.signature.is_subtype(ty, &args[0]);
+                require!(is_closed, "`{name}` is {property}, so its result must be of the type of its arguments");
+            }
+            Property::Crypto | Property::Fresh | Property::Random => require!(
+                !(args.is_empty() && scope.signature.is_principal(name)),
+                "`{name}` is a principal, whose name is neither new nor secret, so it cannot be {property}"
+            ),
+            Property::Private | Property::Shared | Property::Exposed => {}
+        }
     }
     if let Some(owners) = scope.signature.owners(symbol).filter(|_| !args.is_empty()) {
         let is_principal = |&owner: &usize| scope.signature.is_subtype(&args[owner], PRINCIPAL);

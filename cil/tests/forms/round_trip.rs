@@ -221,7 +221,7 @@ fn the_deepest_terms_read_back_and_no_deeper() {
     let places: [Place; 3] = [
         &|spec, depth| spec.rules[2].sends[0].fields.push(nested(depth)),
         &|spec, depth| spec.rules[2].tests.push(negated(depth)),
-        &|spec, depth| spec.environments[0].agents[0].bindings.push(("X".into(), nested(depth))),
+        &|spec, depth| spec.environments[0].exposed.push(nested(depth)),
     ];
     for place in places {
         let [deepest, deeper] = [MAX_DEPTH, MAX_DEPTH + 1].map(|depth| {

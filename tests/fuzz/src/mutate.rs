@@ -3,14 +3,15 @@
 //! CAPSL and each form of CIL are made of lines, and of terms: a word, perhaps with arguments in brackets. A mutation
 //! takes its material from the text itself, whose names are declared.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use fastrand::Rng;
 
-/// libFuzzer's custom mutator. One time in four it leaves the work to libFuzzer, which changes bytes.
+/// libFuzzer's custom mutator. One time in five it leaves the work to libFuzzer, which changes bytes.
 pub fn mutate(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
     let mut rng = Rng::with_seed(seed.into());
-    let mutant = if rng.u8(..4) == 0 { None } else { edit(&data[..size], &mut rng) };
+    let mutant = if rng.u8(..5) == 0 { None } else { edit(&data[..size], &mut rng) };
     match mutant.filter(|mutant| mutant.len() <= max_size) {
         Some(mutant) => {
             data[..mutant.len()].copy_from_slice(&mutant);
@@ -21,42 +22,44 @@ pub fn mutate(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize
 }
 
 fn edit(text: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
-    let (words, lines) = (words(text), lines(text));
-    let word = rng.choice(&words)?.clone();
-    let other = likeness(text, &words, &word, rng);
+    let (names, lines) = (names(text), lines(text));
+    let name = rng.choice(&names)?.clone();
+    let other = stand_in(text, &names, &name, rng);
     let (line, other_line) = (rng.choice(&lines)?.clone(), rng.choice(&lines)?.clone());
-    let (cut, paste) = match rng.u8(..12) {
-        0..4 => (word, other),
-        4..8 => (term(text, word), term(text, other)),
-        8 => {
-            let term = term(text, word);
+    let (cut, paste) = match rng.u8(..16) {
+        0..6 => (name, other),
+        6..13 => (term(text, name), term(text, other)),
+        13 => {
+            let term = term(text, name);
             (term.start..term.end + usize::from(text.get(term.end) == Some(&b',')), 0..0)
         }
-        9 => (line, 0..0),
-        10 => (line.start..line.start, other_line),
-        _ => (word, rng.choice(&words)?.clone()),
+        14 => (line, 0..0),
+        _ => (line.start..line.start, other_line),
     };
     Some([&text[..cut.start], &text[paste], &text[cut.end..]].concat())
 }
 
-/// Another word that could stand in this one's place: of a few drawn, the one whose surroundings are most alike.
-fn likeness(text: &[u8], words: &[Range<usize>], word: &Range<usize>, rng: &mut Rng) -> Range<usize> {
-    let shared_before = |other: &Range<usize>| {
-        text[..word.start].iter().rev().zip(text[..other.start].iter().rev()).take_while(|(a, b)| a == b).count()
-    };
-    let drawn = (0..32).filter_map(|_| rng.choice(words)).filter(|&other| text[other.clone()] != text[word.clone()]);
-    let score = |other: &&Range<usize>| {
-        let same_case = text[other.start].is_ascii_uppercase() == text[word.start].is_ascii_uppercase();
-        let is_near = other.start.abs_diff(word.start) < 400;
-        shared_before(other).min(4) + 2 * usize::from(same_case) + 2 * usize::from(is_near)
-    };
-    drawn.max_by_key(score).unwrap_or(word).clone()
+/// Another name that could stand in this one's place: of a few drawn, the one that is most alike in case and place.
+fn stand_in(text: &[u8], names: &[Range<usize>], name: &Range<usize>, rng: &mut Rng) -> Range<usize> {
+    let drawn = (0..32).filter_map(|_| rng.choice(names)).filter(|&other| text[other.clone()] != text[name.clone()]);
+    let kind = |name: &Range<usize>| (text[name.start].is_ascii_uppercase(), text[name.start].is_ascii_digit());
+    let likeness = |other: &&Range<usize>| (kind(other) == kind(name), other.start.abs_diff(name.start) < 400);
+    drawn.max_by_key(likeness).unwrap_or(name).clone()
 }
 
-fn words(text: &[u8]) -> Vec<Range<usize>> {
+/// The words but for CIL's keywords, which are in lower case, and either begin a line somewhere or are very common.
+fn names(text: &[u8]) -> Vec<Range<usize>> {
     let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
     let runs = spans(text.chunk_by(|a, b| is_letter(a) == is_letter(b)));
-    runs.filter(|run| is_letter(&text[run.start])).collect()
+    let mut words: Vec<_> = runs.filter(|run| is_letter(&text[run.start])).collect();
+    let (mut counts, mut end) = (HashMap::<&[u8], usize>::new(), 0);
+    let often = lines(text).len() / 10;
+    for word in &words {
+        let begins_line = text[std::mem::replace(&mut end, word.end)..word.start].contains(&b'\n');
+        *counts.entry(&text[word.clone()]).or_default() += if begins_line { often + 1 } else { 1 };
+    }
+    words.retain(|word| !text[word.start].is_ascii_lowercase() || counts[&text[word.clone()]] <= often);
+    words
 }
 
 fn lines(text: &[u8]) -> Vec<Range<usize>> {
