@@ -123,6 +123,25 @@ fn an_axiom_that_was_added_to_the_cil_by_hand_is_checked_too() {
 }
 
 #[test]
+fn xor_on_a_cipher_that_cancels_to_a_concatenation_gives_no_proof() {
+    // With Z = 0, B sends {B, N, M}, and A takes M for W.
+    let source = "PROTOCOL Wide; VARIABLES A, B: PKUser; N, M: Nonce, CRYPTO; X, Y, Z, W: Atom; K: Skey;
+        ASSUMPTIONS HOLDS A: B, K; HOLDS B: A, K;
+        MESSAGES A -> B: {{N, M}pk(B)%X, A}K, A%Z; B -> A: {B, xor({X}sk(B), Z)}K%{B, Y, W}K; A -> B: W;
+        GOALS BELIEVES A: SECRET M; END;";
+    assert_eq!(summary(source, at_most(2)), ["unknown: xor on a value that may be a concatenation"]);
+}
+
+#[test]
+fn a_long_pass_is_shared_among_threads_with_the_same_result() {
+    let source = library("classic/yahalom_paulson");
+    let options = |jobs| Options { untyped: true, runs: Some(6), line: Some(20), jobs, ..Options::default() };
+    let one = summary(&source, options(1));
+    assert!(one.contains(&format!("bounded 6 {:?}", Stop::Runs)), "{one:?}");
+    assert_eq!(summary(&source, options(3)), one);
+}
+
+#[test]
 fn a_blind_signature_can_be_unblinded() {
     let source = "TYPESPEC Blind; FUNCTIONS blind(Atom, Skey): Atom; sign(Pkey, Atom): Atom; unblind(Atom, Skey): Atom;
         VARIABLES X: Atom; R: Skey; K: Pkey; AXIOMS unblind(sign(K, blind(X, R)), R) = sign(K, X); END;

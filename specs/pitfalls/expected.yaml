@@ -9,6 +9,9 @@ certificate-function.capsl:
 cipher-in-a-sum.capsl:
   - { goal: "SECRET P", role: B, expect: attack, evidence: [model-labelled] }
 
+ciphers-cancel-in-a-sum.capsl:
+  - { goal: "BELIEVES B: SECRET P", role: B, expect: attack, evidence: [model-labelled] }
+
 holder-is-a-constant.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
   - { goal: "BELIEVES A: SECRET N DESPITE LATER S", role: A, expect: attack, evidence: [model-labelled] }
@@ -53,6 +56,9 @@ secret-in-a-name.capsl:
 signed-ephemeral-key.capsl:
   - { goal: "SECRET K", role: S, expect: attack, evidence: [model-labelled] }
   - { goal: "SECRET K", role: C, expect: holds, evidence: [model-labelled] }
+
+successor-in-a-sum.capsl:
+  - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
 
 sum-relayed.capsl:
   - { goal: "BELIEVES A: SECRET M", role: A, expect: attack, evidence: [model-labelled] }

@@ -131,3 +131,50 @@ pub fn search(query: Query, threads: &Threads, budget: &mut Budget, judge: Judge
     }
     pass
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Lists the leaves of a lopsided tree, in which a node's number says how many children it has.
+    fn walk(position: &mut Position, path: &mut Vec<u32>, leaves: &mut Vec<Vec<u32>>) -> Option<()> {
+        position.spend(1).then_some(())?;
+        let children = if path.len() < 6 { (3 + path.iter().sum::<u32>()) % 5 } else { 0 };
+        leaves.extend((children == 0).then(|| path.clone()));
+        if path.len() % 2 == 1 {
+            position.expect(children as usize);
+        }
+        for child in 0..children {
+            if position.enter() {
+                path.push(child);
+                walk(position, path, leaves)?;
+                path.pop();
+                position.leave();
+            }
+        }
+        Some(())
+    }
+
+    fn leaves_in_turns_of(steps: u64) -> Vec<Vec<u32>> {
+        let (mut parts, mut leaves) = (vec![Part::default()], Vec::new());
+        while let Some(part) = parts.pop() {
+            let mut position = Position::new(part, steps);
+            if walk(&mut position, &mut Vec::new(), &mut leaves).is_none() {
+                let mut rest = position.rest();
+                parts.extend((0..3).map_while(|_| rest.split()));
+                parts.push(rest);
+            }
+        }
+        leaves.sort();
+        leaves
+    }
+
+    #[test]
+    fn parts_cover_each_leaf_once() {
+        let all = leaves_in_turns_of(u64::MAX);
+        assert!(all.len() > 50, "{}", all.len());
+        for steps in [2, 3, 7, 30] {
+            assert_eq!(leaves_in_turns_of(steps), all);
+        }
+    }
+}

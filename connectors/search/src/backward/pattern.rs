@@ -332,7 +332,6 @@ impl<'m> Search<'m, '_> {
             Condition::Equal(a, b) => self.store.unify(a + shift, b + shift),
             Condition::Differ(a, b) => self.pattern.constrain(Constraint::Differ(a + shift, b + shift)),
             Condition::Less(a, b) => self.pattern.constrain(Constraint::Less(a + shift, b + shift)),
-            Condition::Atomic(term) => self.store.restrict(term + shift, self.store.atom),
             Condition::Either(ref options) => self.pattern.add(Task::Either(options, shift), before),
         })
     }

@@ -3,7 +3,7 @@
 use cil::{Name, Statement, prelude};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Condition, Demands, Eval, Model};
+use super::{Condition, Eval, Model};
 use crate::terms::{Approximation, Block, Head, Kind, Sort, Term, Terms};
 
 /// The variables of the laws that have no axiom: a key that `pub` applies to, and any text.
@@ -26,8 +26,6 @@ pub struct Builder<'m, 'a> {
     sizes: Vec<u32>,
     /// The applications met since this was last emptied that may rewrite.
     pub evals: Vec<Eval>,
-    /// Likewise the operands of `xor` that may be no atoms.
-    pub operands: Vec<Term>,
     rewrites: u32,
 }
 
@@ -51,7 +49,6 @@ impl<'m, 'a> Builder<'m, 'a> {
             log: Vec::with_capacity(16),
             sizes: Vec::with_capacity(32),
             evals: Vec::new(),
-            operands: Vec::new(),
             rewrites: 0,
         }
     }
@@ -142,8 +139,12 @@ impl<'m, 'a> Builder<'m, 'a> {
         if let Some(&term) = self.built.get(&key) {
             return self.reuse(term);
         }
-        if head == Head::XOR && normalize {
-            self.operands.extend(key.1.iter().filter(|&&operand| !store.sort(operand).within(store.atom)));
+        if head == Head::XOR
+            && normalize
+            && !self.model.untyped
+            && key.1.iter().any(|&operand| store.sort(operand).meets(Sort::CAT))
+        {
+            self.model.uncovered = Some("xor on a value that may be a concatenation".into());
         }
         let application = self.model.store.apply(head, &key.1);
         let size = key.1.iter().fold(1, |size: u32, &arg| size.saturating_add(self.size(arg)));
@@ -168,7 +169,7 @@ impl<'m, 'a> Builder<'m, 'a> {
 
     /// Rewrites an application if every instance of it rewrites in one way, and defers it if only some do.
     fn normal_form(&mut self, application: Term) -> Term {
-        let mut may_rewrite = false;
+        let (mut may_rewrite, mut may_be_cat) = (false, self.model.store.kind(application) == Kind::Cat);
         for index in 0..self.model.rewrites.len() {
             let (rule, store) = (&self.model.rewrites[index], &mut self.model.store);
             if store.head(rule.left) != store.head(application) || !store.compatible(rule.left, application) {
@@ -189,23 +190,20 @@ impl<'m, 'a> Builder<'m, 'a> {
                 self.scope = outer;
                 return reduct;
             }
-            may_rewrite |= store.unifiable(rule.left, application);
+            if store.unifiable(rule.left, application) {
+                (may_rewrite, may_be_cat) = (true, may_be_cat || self.model.may_give_cat(&self.model.rewrites[index]));
+            }
         }
         if !may_rewrite {
             return application;
         }
-        let value = self.model.store.variable(self.model.sorts.everything - self.model.absent);
+        let sort = self.model.sorts.everything - self.model.absent;
+        let value = self.model.store.variable(if may_be_cat { sort } else { sort - Sort::CAT });
         self.evals.push(Eval { value, application });
         if self.rewrites == MAX_REWRITES {
             self.model.uncovered = Some(Approximation::Rewriting.to_string());
         }
         value
-    }
-
-    /// Moves what the terms built since the last call depend on into the demands.
-    pub fn demand(&mut self, demands: &mut Demands) {
-        demands.evals.append(&mut self.evals);
-        demands.conditions.extend(self.operands.drain(..).map(Condition::Atomic));
     }
 
     /// Adds the conditions under which the statement has this truth value.

@@ -34,7 +34,7 @@ pub struct Flows<'m> {
     under: FxHashMap<Term, Term>,
     /// Terms that honest runs build, with all their subterms.
     built: Vec<Term>,
-    /// The variables whose values a run computes, and does not find in a message.
+    /// The variables and sums whose values a run may compute, and not find in a message.
     computed: FxHashSet<Term>,
     /// Each variable that a run learns by undoing a sum, with that sum, in the order of learning.
     pub undone: Vec<(Term, Term)>,
@@ -164,6 +164,10 @@ impl<'m> Flows<'m> {
         }) {
             self.into.insert(variable, Vec::new());
             self.undone.push((variable, sum));
+            if self.model.sources.applications.contains_key(&variable) {
+                // What the step finds inside this value is in no message.
+                self.computed.extend(is_new.iter().chain(&sums));
+            }
             self.match_all(evals);
         }
     }

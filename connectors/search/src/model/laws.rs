@@ -145,10 +145,7 @@ impl<'a> Model<'a> {
         builder.rewind(checkpoint);
         variables.iter().for_each(|(name, variable)| _ = builder.define(name, *variable));
         let right = if whole { builder.term(written_right) } else { pattern };
-        let (block, has_operands, evals) = (builder.block(), !builder.operands.is_empty(), builder.evals);
-        if has_operands {
-            self.uncovered = Some("an equation that may apply xor to a concatenation".into());
-        }
+        let (block, evals) = (builder.block(), builder.evals);
         let is_defined =
             |&term: &Term| self.rewrites.iter().any(|rule| self.store.head(rule.left) == self.store.head(term));
         let inner = self.store.subterms(pattern).into_iter().skip(1).filter(is_defined).collect();
@@ -248,6 +245,16 @@ fn path_to(wanted: &cil::Term, term: &cil::Term, position: usize) -> Option<Vec<
 }
 
 impl Model<'_> {
+    /// Might the rule's right side come to a concatenation?
+    pub(super) fn may_give_cat(&self, rule: &Rewrite) -> bool {
+        let head = &rule.written_right.head;
+        let is_rewritten = |other: &Rewrite| self.symbols[self.store.head(other.left)].name == *head;
+        match rule.variables.iter().find(|(name, _)| name == head) {
+            Some(&(_, variable)) => self.store.is_stretchy(variable),
+            None => [CAT, prelude::XOR].contains(&head.as_str()) || self.rewrites.iter().any(is_rewritten),
+        }
+    }
+
     /// Does a rule rewrite every instance of the application at its root?
     pub fn is_reducible(&self, store: &mut Store, application: Term) -> bool {
         let application = store.follow(application);

@@ -104,8 +104,6 @@ pub enum Condition {
     Equal(Term, Term),
     Differ(Term, Term),
     Less(Term, Term),
-    /// It is an atom, as an operand of `xor` must be.
-    Atomic(Term),
     /// All the conditions of one of the lists.
     Either(Vec<Vec<Condition>>),
 }

@@ -1,5 +1,7 @@
 //! Roles, agents and oracles as templates.
 
+use std::mem::take;
+
 use cil::roles::{self, Origin, Parameter, Role};
 use cil::{Assertion, Name, prelude};
 
@@ -46,9 +48,9 @@ impl<'a> Model<'a> {
         let (known, sends) = (builder.terms(&oracle.premises), builder.terms(&oracle.results));
         let head = oracle.function.as_ref().map(|function| builder.model.function(function));
         let application = head.map(|head| builder.model.store.apply(head, &known));
-        let (block, mut demands) = (builder.block(), Demands { known, ..Demands::default() });
-        builder.demand(&mut demands);
-        demands.owned.extend(application.filter(|&term| self.symbols[self.store.head(term)].access != Access::Public));
+        let (block, evals) = (builder.block(), builder.evals);
+        let owned = application.filter(|&term| self.symbols[self.store.head(term)].access != Access::Public);
+        let demands = Demands { known, owned: owned.into_iter().collect(), conditions: Vec::new(), evals };
         self.add_template(Template {
             block,
             steps: vec![Step { end: 1, top: block.end, demands, sends, ..Step::default() }],
@@ -168,7 +170,7 @@ impl Builder<'_, '_> {
         }
         written.assumed.iter().for_each(|statement| self.conditions(statement, true, &mut demands.conditions));
         step.sends = self.terms(written.sends.iter().flat_map(|message| &message.fields));
-        self.demand(demands);
+        demands.evals = take(&mut self.evals);
         step.gained = written.gained.iter().filter_map(|name| Some((name.clone(), self.lookup(name)?))).collect();
         let principals = step.gained.iter().filter(|(name, _)| signature.is_principal(name) && !role.has_partner(name));
         step.principals.extend(principals.cloned());
@@ -180,7 +182,7 @@ impl Builder<'_, '_> {
             if goal.role == role.name && goal.labels.contains(&written.label) {
                 let (checkpoint, mut demands) = (self.checkpoint(), Demands::default());
                 self.conditions(statement, false, &mut demands.conditions);
-                self.demand(&mut demands);
+                demands.evals = take(&mut self.evals);
                 step.refutations.push((index, demands));
                 self.rewind(checkpoint);
             }

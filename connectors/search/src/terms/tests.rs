@@ -136,6 +136,11 @@ fn check(left: &Tree, right: &Tree, sorts: [Sort; 3], domain: &[Tree]) {
     assert!(uncovered.is_empty() || store.compatible(a, b), "called incompatible");
     assert!(!store.equal(a, b) || uncovered.len() == assignments.len(), "called equal");
 
+    assert!(
+        uncovered.is_empty() || is_open(&store, a) || is_open(&store, b) || store.digest(a).may_equal(store.digest(b)),
+        "the digests differ"
+    );
+
     let _ = store.unify(a, b)
         && store.any_solution(&mut |store| {
             if store.approximation().is_none() {
@@ -152,6 +157,11 @@ fn check(left: &Tree, right: &Tree, sorts: [Sort; 3], domain: &[Tree]) {
         });
     let missed = uncovered.first().map(|assignment| assignment.map(|i| &domain[i]));
     assert!(missed.is_none(), "no solution covers {missed:?}");
+}
+
+/// Has it no digest?
+fn is_open(store: &Store, term: Term) -> bool {
+    matches!(store.kind(term), Kind::Var | Kind::Xor)
 }
 
 fn trees(heads: &'static [Head], depth: u32) -> impl Strategy<Value = Tree> {
@@ -177,6 +187,32 @@ fn domain(heads: &[Head]) -> Vec<Tree> {
     let mut domain: Vec<Tree> = [A, B, C].map(constant).into_iter().chain(applications).collect();
     domain.retain(|tree| !matches!(tree, Tree::Node(sym, args) if *sym == Head::XOR.sym() && args[0] == args[1]));
     domain
+}
+
+#[test]
+fn equations_that_lengthen_each_other_come_to_an_end() {
+    let mut store = store();
+    let variables = [FIELD; 3].map(|sort| store.variable(sort));
+    let [x, y] = [0, 1].map(Tree::Var);
+    let cat = |first: &Tree, rest: &Tree| node(Head::CAT, [first.clone(), rest.clone()]);
+    let sides = [cat(&x, &constant(A)), cat(&constant(A), &y), cat(&y, &constant(A)), cat(&constant(A), &x)];
+    let [a, b, c, d] = sides.map(|side| build(&mut store, &side, &variables));
+    assert!(store.unify(a, b) && store.unify(c, d));
+    let mut solutions = 0;
+    store.any_solution(&mut |_| {
+        solutions += 1;
+        solutions > 1000
+    });
+    assert!((1..1000).contains(&solutions), "{solutions}");
+}
+
+#[test]
+fn a_sum_is_not_the_hash_of_itself() {
+    let mut store = store();
+    let variables = [ATOM; 3].map(|sort| store.variable(sort));
+    let sum = node(Head::XOR, [Tree::Var(0), constant(A)]);
+    let [a, b] = [node(HASH, [sum.clone()]), sum].map(|side| build(&mut store, &side, &variables));
+    assert!(!store.unifiable(a, b));
 }
 
 proptest! {
