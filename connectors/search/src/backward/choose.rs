@@ -8,7 +8,7 @@ use super::order::Moment;
 use super::pattern::{Constraint, Goal, Task};
 use crate::claim::ClaimKind;
 use crate::model::{Eval, Mix, Source};
-use crate::terms::{Approximation, Kind, Store, Term};
+use crate::terms::{Approximation, Head, Kind, Store, Term};
 
 /// How many of the newest goals a quick choice looks at.
 const GLANCE: usize = 8;
@@ -218,8 +218,8 @@ impl<'m> Search<'m, '_> {
         }
         // Until something is asked of the value, any variant will do.
         let value = self.store.follow(value);
-        let is_awaited =
-            |goal: &Goal| matches!(goal.task, Task::Chain(chain) if self.store.follow(chain.from) == value);
+        let store = &self.store;
+        let is_awaited = |goal: &Goal| matches!(goal.task, Task::Chain(chain) if store.leaves(chain.from, |head| head == Head::XOR).contains(&value));
         let matters = self.store.kind(value) != Kind::Var
             || self.pattern.waits().iter().any(|wait| self.store.follow(wait.variable) == value)
             || self.pattern.agenda().iter().any(is_awaited);

@@ -26,6 +26,8 @@
 //! 11. **Underivable.** The Horn clauses, which over-approximate all executions, cannot derive what is to be known.
 //!
 //! A case that needs more runs than the bound is cut, and then the search proves nothing beyond the bound.
+//!
+//! With `xor` the attacker also adds up what it knows. `reading` and `sums` give the cases for that.
 
 mod chain;
 mod choose;
@@ -40,8 +42,11 @@ mod pattern;
 mod probe;
 mod reading;
 mod root;
+mod runs;
 mod sums;
 mod witness;
+
+use std::ops::Range;
 
 use cil::interpreter::ReplayError;
 use cil::trace::Trace;
@@ -126,7 +131,7 @@ struct Search<'m, 'j> {
     pass: Pass,
 }
 
-/// The pass is over.
+/// The pass, this part of it or the probe is over.
 struct Stop;
 
 impl<'m, 'j> Search<'m, 'j> {
@@ -209,34 +214,34 @@ impl<'m, 'j> Search<'m, 'j> {
         }
         let first = self.cases.len();
         let Some(chosen) = self.choose() else { return if self.probe.is_some() { Err(Stop) } else { self.finish() } };
+        self.split(chosen, first..self.cases.len())?;
+        self.cases.truncate(first);
+        Ok(())
+    }
+
+    /// Explores these cases of the goal at this place on the agenda.
+    fn split(&mut self, chosen: usize, cases: Range<usize>) -> Result<(), Stop> {
         let whole = self.pattern.mark();
         let goal = self.pattern.take(chosen);
         self.culprit = goal.number;
-        let last = self.cases.len();
-        if self.cases[first..].iter().any(Case::adds_run) && self.is_underivable(goal) {
-            self.cases.truncate(first);
+        if self.cases[cases.clone()].iter().any(Case::adds_run) && self.is_underivable(goal) {
             return Ok(());
         }
-        self.expect(last - first);
-        for index in first..last {
-            let case = self.cases[index];
-            let steps = self.steps;
+        self.expect(cases.len());
+        for index in cases.clone() {
+            let (case, steps) = (self.cases[index], self.steps);
             self.culprit = goal.number;
             self.branch(|search| search.apply(goal, case))?;
             if self.culprit >= self.pattern.counts.goals {
                 self.culprit = goal.number;
-            } else if self.culprit != goal.number && index + 1 < last {
-                let culprit = self.culprit;
+            } else if self.culprit != goal.number && index + 1 < cases.end {
                 self.pattern.undo(whole);
-                if self.probe(culprit, self.steps - steps)? {
-                    self.cases.truncate(first);
-                    self.culprit = culprit;
-                    return Ok(());
+                if self.probe(self.steps - steps)? {
+                    break;
                 }
                 self.pattern.take(chosen);
             }
         }
-        self.cases.truncate(first);
         Ok(())
     }
 

@@ -28,16 +28,17 @@ impl Probe {
 
 impl Search<'_, '_> {
     /// Does the pattern die of the culprit alone, within about this many steps?
-    pub(super) fn probe(&mut self, culprit: u32, steps: u64) -> Result<bool, Stop> {
+    pub(super) fn probe(&mut self, steps: u64) -> Result<bool, Stop> {
         if steps < MIN_STEPS {
             return Ok(false);
         }
+        let culprit = self.culprit;
         let (own, flags) = (self.steps + steps, (self.pass.cut, self.pass.cut_short));
         let last_step = self.probe.map_or(own, |outer| outer.last_step.min(own));
         let outer = self.probe.replace(Probe { culprit, descendants: self.pattern.counts.goals, last_step });
         let (terms, pattern, cases) = (self.store.mark(), self.pattern.mark(), self.cases.len());
         let result = self.explore();
-        self.probe = outer;
+        (self.probe, self.culprit) = (outer, culprit);
         self.store.undo(terms);
         self.pattern.undo(pattern);
         self.cases.truncate(cases);

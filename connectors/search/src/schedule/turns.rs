@@ -12,9 +12,10 @@ use crate::horn::{Events, Saturated};
 use crate::job::{Job, Status, Tools};
 use crate::{Error, Stop};
 
-/// Each later turn has four times the steps of the one before.
+/// A first turn has these steps, and more for each source. Each later turn has four times those of the one before.
 const FIRST_TURN_STEPS: u64 = 500;
 const STEPS_A_SOURCE: u64 = 2;
+/// What a turn costs before its first step: it copies the model, and may go through all of a role.
 const SOURCES_A_STEP: u64 = 16;
 /// After this many steps in all, threads are worth starting.
 const SEQUENTIAL_STEPS: u64 = 4000;
@@ -104,7 +105,6 @@ impl Schedule<'_> {
         let work = |job: &mut &mut Job| {
             let (Scenario { model, lemmas, .. }, mut budget) = (&self.scenarios[job.scenario], self.budget(steps));
             job.work(&Tools { model, interpreter: &self.interpreter, lemmas, threads: &self.threads }, &mut budget);
-            // Each turn copies the model, and may go through all of a role.
             steps - budget.steps() + model.sources.len() as u64 / SOURCES_A_STEP
         };
         self.threads.map(jobs.iter_mut().collect(), work).into_iter().sum()

@@ -11,10 +11,15 @@
 //! A variable that has no such account can hold anything. A sum in a pattern is accounted for as a whole, like a
 //! variable, and a variable that the run learns by undoing it is a mix (`model::mixes`), where the account stops.
 
+mod evals;
+mod values;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use values::Values;
+
 use super::{Condition, Demands, Eval, Model, Rewrite};
-use crate::terms::{Head, Kind, Sort, Store, Term};
+use crate::terms::{Head, Kind, Store, Term};
 
 /// Where the value of a variable comes from.
 #[derive(Clone, Copy)]
@@ -42,17 +47,6 @@ pub struct Flows<'m> {
     pub mixed: Vec<(Term, usize, usize)>,
     /// Can a pattern or a law take a `[ ]` list apart?
     splits_lists: bool,
-}
-
-/// The terms that a variable can stand for.
-#[derive(Debug, Default)]
-pub struct Values {
-    /// Those that are no mixes.
-    pub terms: Vec<Term>,
-    /// Indices into [`Flows::mixed`].
-    pub mixes: Vec<usize>,
-    /// Can it also be a concatenation or list of several?
-    pub several: bool,
 }
 
 impl<'m> Flows<'m> {
@@ -102,7 +96,7 @@ impl<'m> Flows<'m> {
             }
         }
         for &field in &demands.known {
-            for leaf in self.variables_among_items(field) {
+            for leaf in self.places_among_items(field) {
                 self.into.entry(leaf).or_default();
             }
         }
@@ -121,7 +115,7 @@ impl<'m> Flows<'m> {
             else {
                 continue;
             };
-            for leaf in self.variables_among_items(pattern) {
+            for leaf in self.places_among_items(pattern) {
                 self.into
                     .entry(leaf)
                     .or_insert_with(|| vec![if leaf == pattern { Flow::Whole(value) } else { Flow::Part(value) }]);
@@ -172,17 +166,8 @@ impl<'m> Flows<'m> {
         }
     }
 
-    /// A run that solves an application for a variable builds whatever term makes a rule apply.
-    fn lose_track_of(&mut self, eval: &Eval) {
-        self.built.push(eval.application);
-        for rule in self.rules_for(eval) {
-            self.built.extend(self.store.args(rule.left));
-            rule.variables.iter().for_each(|&(_, variable)| self.add(variable, Flow::Anything));
-        }
-    }
-
-    /// The items that are variables or sums.
-    fn variables_among_items(&self, term: Term) -> impl Iterator<Item = Term> + use<'m> {
+    /// The items that get an account: variables and sums.
+    fn places_among_items(&self, term: Term) -> impl Iterator<Item = Term> + use<'m> {
         let store = self.store;
         store
             .leaves(term, Head::is_pair)
@@ -210,72 +195,6 @@ impl<'m> Flows<'m> {
                 pending.extend(self.store.args(term).into_iter().map(|arg| (arg, around)));
             }
         }
-    }
-
-    /// Accounts for the variables inside each application whose value has an account, outermost first.
-    fn match_all(&mut self, evals: &mut Vec<&Eval>) {
-        while let Some(index) = evals.iter().rposition(|eval| self.into.contains_key(&eval.value)) {
-            let eval = evals.remove(index);
-            self.built.push(eval.application);
-            let mut found = Vec::new();
-            self.descend(eval.application, None, &mut found);
-            for rule in self.rules_for(eval) {
-                self.matched_by(rule, eval, &found);
-            }
-        }
-    }
-
-    /// If the rule applies, the part of the application that lines up with its right side is the value matched.
-    fn matched_by(&mut self, rule: &Rewrite, eval: &Eval, found: &[Term]) {
-        let store = self.store;
-        let (mut law, mut own) = (rule.left, eval.application);
-        while law != rule.right && store.kind(law) == Kind::Free && store.head(law) == store.head(own) {
-            let Some(i) = store.args(law).iter().position(|&arg| store.subterms(arg).contains(&rule.right)) else {
-                break;
-            };
-            (law, own) = (store.arg(law, i), store.arg(own, i));
-        }
-        let mut accounted = Vec::new();
-        if law == rule.right {
-            // The application itself is rewritten away, so it accounts for nothing.
-            let inside = store.subterms(own);
-            accounted.extend(found.iter().filter(|&variable| inside.contains(&self.under[variable])));
-            for leaf in self.variables_among_items(own).filter(|leaf| found.contains(leaf)) {
-                accounted.push(leaf);
-                self.add(leaf, Flow::Part(eval.value));
-            }
-        } else if found.contains(&own) && store.kind(rule.right) == Kind::Var {
-            // The run itself builds the term of the rule around the value.
-            accounted.push(own);
-            self.add(own, Flow::Whole(law));
-            self.built.push(law);
-            for variable in store.subterms(law).into_iter().filter(|&term| store.kind(term) == Kind::Var) {
-                self.add(variable, if variable == rule.right { Flow::Whole(eval.value) } else { Flow::Anything });
-            }
-        }
-        for &variable in found.iter().filter(|variable| !accounted.contains(variable)) {
-            self.add(variable, Flow::Anything);
-            self.lose_track_of(eval);
-        }
-    }
-
-    /// The value of an application that a run computes. The account leaves out the case that no rule applies.
-    fn evaluated(&mut self, eval: &Eval) {
-        self.built.push(eval.application);
-        self.computed.insert(eval.value);
-        self.into.entry(eval.value).or_default();
-        for rule in self.rules_for(eval) {
-            if self.store.args(rule.left).iter().any(|&arg| self.variables_among_items(arg).any(|v| v == rule.right)) {
-                self.store.args(eval.application).into_iter().for_each(|arg| self.add(eval.value, Flow::Part(arg)));
-            } else {
-                self.add(eval.value, Flow::Whole(rule.right));
-            }
-        }
-    }
-
-    fn rules_for(&self, eval: &Eval) -> impl Iterator<Item = &'m Rewrite> + use<'m> {
-        let (store, application) = (self.store, eval.application);
-        self.model.rewrites.iter().filter(move |rule| store.compatible(rule.left, application))
     }
 
     fn add(&mut self, variable: Term, flow: Flow) {
@@ -317,75 +236,10 @@ impl<'m> Flows<'m> {
         if head.is_pair() && head == store.head(other) && is_item(part) && is_item(other) {
             return (0..2).for_each(|i| self.align(pattern, store.arg(part, i), store.arg(other, i)));
         }
-        for variable in self.variables_among_items(part) {
+        for variable in self.places_among_items(part) {
             if self.under.get(&variable) == Some(&pattern) {
                 self.add(variable, if variable == part { Flow::Whole(other) } else { Flow::Part(other) });
             }
         }
-    }
-
-    /// Is it a sum with a variable among its summands, or a variable that is learned by undoing a sum?
-    pub fn is_mixed(&self, term: Term) -> bool {
-        match self.store.kind(term) {
-            Kind::Xor => self.store.summands(term).iter().any(|&summand| self.store.is_bits_variable(summand)),
-            Kind::Var => self.undone.iter().any(|&(variable, _)| variable == term),
-            _ => false,
-        }
-    }
-
-    /// The term's index in [`Flows::mixed`]. A mix that is part of a law has none.
-    pub fn mix(&self, term: Term) -> Option<usize> {
-        self.mixed.binary_search_by_key(&term, |&(mixed, ..)| mixed).ok()
-    }
-
-    pub fn is_computed(&self, variable: Term) -> bool {
-        self.computed.contains(&variable)
-    }
-
-    /// What a variable or a received sum can stand for, or `None` if anything. For the value of an application that a
-    /// run computes, the application itself is left out.
-    pub fn values(&self, variable: Term) -> Option<Values> {
-        let (store, applications) = (self.store, &self.model.sources.applications);
-        let sort = store.sort(variable);
-        let holds_lists = sort.meets(Sort::CAT | store.classes[Head::CON.sym() as usize]);
-        let mut values = Values::default();
-        let mut seen = FxHashSet::default();
-        let (mut pending, mut is_first) = (vec![(variable, false)], true);
-        while let Some((term, in_part)) = pending.pop() {
-            // If the variable comes up again it is that of another run, whose application counts.
-            let is_own = std::mem::take(&mut is_first);
-            if !is_own && !seen.insert((term, in_part)) {
-                continue;
-            }
-            let head = store.head(term);
-            values.several |= in_part && holds_lists;
-            if !is_own && self.is_mixed(term) {
-                // Its value may be a list that the attacker has mixed in, and a part of that is not its value.
-                values.mixes.push(self.mix(term).filter(|_| !(in_part && self.splits_lists))?);
-                continue;
-            } else if is_own || head.kind() == Kind::Var {
-                if store.sort(term).within(self.model.known) || !in_part && !store.sort(term).meets(sort) {
-                    continue;
-                }
-                pending.extend(applications.get(&term).filter(|_| !is_own).map(|&term| (term, in_part)));
-                for flow in self.into.get(&term)? {
-                    pending.push(match *flow {
-                        Flow::Whole(term) => (term, in_part),
-                        Flow::Part(term) => (term, true),
-                        Flow::Anything => return None,
-                    });
-                }
-                continue;
-            }
-            if head == Head::XOR || in_part && head.is_pair() {
-                pending.extend(store.args(term).into_iter().map(|arg| (arg, in_part)));
-            }
-            if !(in_part && head.is_pair()) && (values.several || store.sort(term).meets(sort)) {
-                values.terms.push(term);
-            }
-        }
-        values.mixes.sort_unstable();
-        values.mixes.dedup();
-        Some(values)
     }
 }

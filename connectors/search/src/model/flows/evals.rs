@@ -1,0 +1,82 @@
+//! The flows through an application that may rewrite, which a run either computes or matches against a value.
+
+use super::{Flow, Flows};
+use crate::model::{Eval, Rewrite};
+use crate::terms::{Kind, Term};
+
+impl<'m> Flows<'m> {
+    /// Accounts for the variables inside each application whose value has an account, outermost first.
+    pub(super) fn match_all(&mut self, evals: &mut Vec<&Eval>) {
+        while let Some(index) = evals.iter().rposition(|eval| self.into.contains_key(&eval.value)) {
+            let eval = evals.remove(index);
+            self.built.push(eval.application);
+            let mut found = Vec::new();
+            self.descend(eval.application, None, &mut found);
+            for rule in self.rules_for(eval) {
+                self.matched_by(rule, eval, &found);
+            }
+        }
+    }
+
+    /// If the rule applies, the part of the application that lines up with its right side is the value matched.
+    fn matched_by(&mut self, rule: &Rewrite, eval: &Eval, found: &[Term]) {
+        let store = self.store;
+        let (mut law, mut own) = (rule.left, eval.application);
+        while law != rule.right && store.kind(law) == Kind::Free && store.head(law) == store.head(own) {
+            let Some(i) = store.args(law).iter().position(|&arg| store.subterms(arg).contains(&rule.right)) else {
+                break;
+            };
+            (law, own) = (store.arg(law, i), store.arg(own, i));
+        }
+        let mut accounted = Vec::new();
+        if law == rule.right {
+            // The application itself is rewritten away, so it accounts for nothing.
+            let inside = store.subterms(own);
+            accounted.extend(found.iter().filter(|&variable| inside.contains(&self.under[variable])));
+            for leaf in self.places_among_items(own).filter(|leaf| found.contains(leaf)) {
+                accounted.push(leaf);
+                self.add(leaf, Flow::Part(eval.value));
+            }
+        } else if found.contains(&own) && store.kind(rule.right) == Kind::Var {
+            // The run itself builds the term of the rule around the value.
+            accounted.push(own);
+            self.add(own, Flow::Whole(law));
+            self.built.push(law);
+            for variable in store.subterms(law).into_iter().filter(|&term| store.kind(term) == Kind::Var) {
+                self.add(variable, if variable == rule.right { Flow::Whole(eval.value) } else { Flow::Anything });
+            }
+        }
+        for &variable in found.iter().filter(|variable| !accounted.contains(variable)) {
+            self.add(variable, Flow::Anything);
+            self.lose_track_of(eval);
+        }
+    }
+
+    /// The value of an application that a run computes. The account leaves out the case that no rule applies.
+    pub(super) fn evaluated(&mut self, eval: &Eval) {
+        self.built.push(eval.application);
+        self.computed.insert(eval.value);
+        self.into.entry(eval.value).or_default();
+        for rule in self.rules_for(eval) {
+            if self.store.args(rule.left).iter().any(|&arg| self.places_among_items(arg).any(|v| v == rule.right)) {
+                self.store.args(eval.application).into_iter().for_each(|arg| self.add(eval.value, Flow::Part(arg)));
+            } else {
+                self.add(eval.value, Flow::Whole(rule.right));
+            }
+        }
+    }
+
+    fn rules_for(&self, eval: &Eval) -> impl Iterator<Item = &'m Rewrite> + use<'m> {
+        let (store, application) = (self.store, eval.application);
+        self.model.rewrites.iter().filter(move |rule| store.compatible(rule.left, application))
+    }
+
+    /// A run that solves an application for a variable builds whatever term makes a rule apply.
+    pub(super) fn lose_track_of(&mut self, eval: &Eval) {
+        self.built.push(eval.application);
+        for rule in self.rules_for(eval) {
+            self.built.extend(self.store.args(rule.left));
+            rule.variables.iter().for_each(|&(_, variable)| self.add(variable, Flow::Anything));
+        }
+    }
+}
