@@ -1,6 +1,6 @@
 //! Comparisons that bind no variable of the terms compared.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::store::Progress;
 use super::{Block, Head, Kind, Sort, Store, Sym, Term, Terms};
@@ -8,7 +8,16 @@ use super::{Block, Head, Kind, Sort, Store, Sym, Term, Terms};
 /// Among fewer terms than this, a scan finds one sooner than a table does.
 const FEW_TERMS: usize = 32;
 
-type Pairs = FxHashSet<(Term, Term)>;
+/// The large terms and the sums that one comparison has met, and whether they were equal.
+pub(super) type Pairs = FxHashMap<(Term, Term), bool>;
+
+fn recall(known: &mut Pairs, pair: (Term, Term), compare: impl FnOnce(&mut Pairs) -> bool) -> bool {
+    known.get(&pair).copied().unwrap_or_else(|| {
+        let is_equal = compare(known);
+        known.insert(pair, is_equal);
+        is_equal
+    })
+}
 
 /// A digest of an application or fresh value. It tells most terms apart that have no equal instances, in any runs.
 #[derive(Clone, Copy, Debug)]
@@ -44,8 +53,13 @@ impl Store {
     /// Are the terms the same value, whatever their variables become?
     #[inline]
     pub fn equal(&self, a: Term, b: Term) -> bool {
+        self.may_be_equal(a, b) && self.equal_given(a, b, &mut Pairs::default())
+    }
+
+    /// Most terms that differ do so on the way down to the first item of the last argument.
+    #[inline]
+    pub(super) fn may_be_equal(&self, a: Term, b: Term) -> bool {
         let (mut x, mut y) = (self.follow(a), self.follow(b));
-        // Most terms that differ do so on the way down to the first item of the last argument.
         while x != y {
             let (head, other) = (self.head(x), self.head(y));
             let next = match (head.kind(), other.kind()) {
@@ -61,20 +75,19 @@ impl Store {
                 break;
             }
         }
-        self.equal_given(a, b, &mut Pairs::default())
+        true
     }
 
-    /// `known` holds the large terms that have been found equal.
-    fn equal_given(&self, a: Term, b: Term, known: &mut Pairs) -> bool {
+    pub(super) fn equal_given(&self, a: Term, b: Term, known: &mut Pairs) -> bool {
         let (a, b) = (self.follow(a), self.follow(b));
         let (head, other) = (self.head(a), self.head(b));
         match (head.kind(), other.kind()) {
             _ if a == b => true,
-            (Kind::Xor, _) | (_, Kind::Xor) => self.summands_of([a, b]).is_empty(),
+            (Kind::Xor, _) | (_, Kind::Xor) => recall(known, (a, b), |known| self.cancel([a, b], known).is_empty()),
             (Kind::Var | Kind::Name, _) | (_, Kind::Var) => false,
             _ if head.sym() != other.sym() => false,
             _ if !self.is_large(a) => self.equal_parts(a, b, known),
-            _ => known.contains(&(a, b)) || self.equal_parts(a, b, known) && known.insert((a, b)),
+            _ => recall(known, (a, b), |known| self.equal_parts(a, b, known)),
         }
     }
 

@@ -215,6 +215,18 @@ fn a_sum_is_not_the_hash_of_itself() {
     assert!(!store.unifiable(a, b));
 }
 
+#[test]
+fn sums_that_share_their_parts_are_compared_once() {
+    let mut store = store();
+    let [a, b] = [(); 2].map(|()| {
+        (0..40).fold(store.apply(A, &[]), |inner, _| {
+            let summands = [store.apply(HASH, &[inner]), store.apply(Head::CON, &[inner, inner])];
+            store.apply(Head::XOR, &summands)
+        })
+    });
+    assert!(store.equal(a, b));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

@@ -4,6 +4,7 @@
 //! value of the rest. Failing that, some summand cannot lie inside the value of any such variable, and so must cancel
 //! against another summand.
 
+use super::compare::Pairs;
 use super::unify::Occurrence;
 use super::{Approximation, Equation, Head, Kind, Sort, Store, Term, Terms};
 
@@ -39,9 +40,16 @@ impl Store {
     }
 
     pub fn summands_of(&self, terms: impl IntoIterator<Item = Term>) -> Terms {
+        self.cancel(terms, &mut Pairs::default())
+    }
+
+    pub(super) fn cancel(&self, terms: impl IntoIterator<Item = Term>, known: &mut Pairs) -> Terms {
         let mut summands = Terms::new();
         for leaf in terms.into_iter().flat_map(|term| self.leaves(term, |head| head == Head::XOR)) {
-            match summands.iter().position(|&summand| self.equal(summand, leaf)) {
+            match summands
+                .iter()
+                .position(|&summand| self.may_be_equal(summand, leaf) && self.equal_given(summand, leaf, known))
+            {
                 Some(twin) => _ = summands.remove(twin),
                 None if self.head(leaf) == Head::ZERO => {}
                 None => summands.push(leaf),
