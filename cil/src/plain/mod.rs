@@ -23,6 +23,7 @@ use rustc_hash::FxHashSet;
 
 pub use goals::first_holding;
 pub use laws::{Regrouping, follows};
+pub use meetings::Meeting;
 
 use crate::algebra::Algebra;
 use crate::export::ExportError;
@@ -66,7 +67,7 @@ impl<'a> Plain<'a> {
         for role in &mut roles {
             plain.expand(role)?;
             plain.drop_relayed(role);
-            plain.open.extend(parameters(role, Origin::Public).cloned());
+            plain.open.extend(role.starting(Origin::Public).cloned());
             plain.open.extend(role.steps.iter().flat_map(|step| &step.learned).cloned());
         }
         plain.all.roles = roles;
@@ -118,7 +119,7 @@ impl<'a> Plain<'a> {
     /// The variables for which a run makes a value that is not CRYPTO. The attacker has those before the run starts.
     pub fn guessable<'r>(&self, role: &'r Role) -> Vec<&'r Name> {
         let mut seen = FxHashSet::default();
-        made(role).filter(|&name| !self.signature().has(name, Property::Crypto) && seen.insert(name)).collect()
+        role.made().filter(|&name| !self.signature().has(name, Property::Crypto) && seen.insert(name)).collect()
     }
 
     /// The arguments that name who can compute a function, unless everyone can. If it commutes, either can.
@@ -205,14 +206,4 @@ impl<'a> Plain<'a> {
     fn normalize(&self, term: &Term) -> Result<Term, ExportError> {
         self.algebra.normalize(term).map_err(|error| self.unsupported(format!("these axioms: {error}")))
     }
-}
-
-/// The starting values of a role that have this origin.
-pub fn parameters(role: &Role, origin: Origin) -> impl Iterator<Item = &Name> {
-    role.parameters.iter().filter(move |parameter| parameter.origin == origin).map(|parameter| &parameter.variable)
-}
-
-/// The variables for which a run makes a value, at its start or on some path.
-pub fn made(role: &Role) -> impl Iterator<Item = &Name> {
-    parameters(role, Origin::New).chain(role.steps.iter().flat_map(|step| &step.fresh))
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Plain, goals, made};
+use super::{Plain, goals};
 use crate::export::ExportError;
 use crate::prelude::{ATOM, PED, PK, PKEY, SD, SE, SK};
 use crate::roles::{Origin, Role};
@@ -27,7 +27,7 @@ impl Plain<'_> {
 
         // `pub` inverts a key that the run makes, which it need not do for one that it receives.
         let mut algebra = Cow::Borrowed(&self.algebra);
-        for key in made(role).filter_map(|name| self.symbol(name)) {
+        for key in role.made().filter_map(|name| self.symbol(name)) {
             let is_learned = || role.steps.iter().any(|step| step.learned.contains(&key.name));
             if self.signature().is_subtype(&key.ty, PKEY) && !is_learned() {
                 algebra.to_mut().declare(key.name.clone(), key.ty.clone());

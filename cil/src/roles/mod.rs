@@ -133,16 +133,22 @@ impl Roles {
 }
 
 impl Role {
-    /// Does a run make a new value for this variable, at its start or at a later step?
-    pub fn makes(&self, variable: &Name) -> bool {
-        self.parameters.iter().any(|parameter| parameter.variable == *variable && parameter.origin == Origin::New)
-            || self.steps.iter().any(|step| step.fresh.contains(variable))
+    /// The variables of the parameters that have this origin.
+    pub fn starting(&self, origin: Origin) -> impl Iterator<Item = &Name> {
+        self.parameters.iter().filter(move |parameter| parameter.origin == origin).map(|parameter| &parameter.variable)
     }
 
-    /// The parameters whose origin is [`Origin::Partner`].
+    /// The variables for which a run makes a new value, at its start or at a later step of some path.
+    pub fn made(&self) -> impl Iterator<Item = &Name> {
+        self.starting(Origin::New).chain(self.steps.iter().flat_map(|step| &step.fresh))
+    }
+
+    pub fn makes(&self, variable: &Name) -> bool {
+        self.made().any(|made| made == variable)
+    }
+
     pub fn partners(&self) -> impl Iterator<Item = &Name> {
-        let partners = self.parameters.iter().filter(|parameter| parameter.origin == Origin::Partner);
-        partners.map(|parameter| &parameter.variable)
+        self.starting(Origin::Partner)
     }
 
     pub fn has_partner(&self, variable: &Name) -> bool {

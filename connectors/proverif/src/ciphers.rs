@@ -124,7 +124,7 @@ pub fn shared_key(model: &Model) -> Vec<String> {
 }
 
 /// A destructor whose first rule that matches applies.
-pub fn ordered(name: &str, arguments: &str, result: &str, rules: &[String]) -> String {
+fn ordered(name: &str, arguments: &str, result: &str, rules: &[String]) -> String {
     format!("fun {name}({arguments}): {result}\n  reduc {}.", rules.join("\n  otherwise "))
 }
 

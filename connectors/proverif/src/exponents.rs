@@ -15,7 +15,7 @@ use cil::export::ExportError;
 use cil::plain::Plain;
 use cil::prelude::{CAT, CON, EXP, NAT, PED, SD, SE, SKEY};
 use cil::roles::{Role, Step};
-use cil::{Law, Property, Statement, Term};
+use cil::{Law, Loss, Property, Statement, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn vet(plain: &Plain) -> Result<(), ExportError> {
@@ -81,7 +81,7 @@ fn vet_role(plain: &Plain, role: &Role) -> Result<(), String> {
         exponents.insert(exponent);
     }
     let lost = plain.spec.goals.iter().flat_map(|goal| &goal.losses);
-    let is_lost = |exponent: &Term| lost.clone().any(|loss| *loss == cil::Loss::Old(exponent.head.clone()));
+    let is_lost = |exponent: &Term| lost.clone().any(|loss| *loss == Loss::Old(exponent.head.clone()));
     match exponents.into_iter().filter(|exponent| others.contains(exponent) || is_lost(exponent)).min() {
         Some(exponent) => Err(format!("{exponent} is not only an exponent")),
         None => Ok(()),

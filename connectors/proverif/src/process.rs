@@ -1,7 +1,6 @@
 //! Each role as a process, and the main process that runs any number of them.
 
 use cil::export::ExportError;
-use cil::plain::parameters;
 use cil::roles::{Origin, Role, Step};
 use cil::{Name, Property, Statement, Term};
 
@@ -48,7 +47,7 @@ impl<'m> Writer<'m> {
             let binders: Vec<_> = variables.into_iter().map(|variable| model.binder(variable)).collect();
             (!binders.is_empty()).then(|| format!("in({c}, {});", tuple(binders)))
         };
-        let principals: Vec<_> = parameters(role, Origin::Principal).chain(parameters(role, Origin::Partner)).collect();
+        let principals: Vec<_> = role.starting(Origin::Principal).chain(role.partners()).collect();
         let must_be_honest = !self.checks.exposed_principals_run && principals.contains(&&role.principal);
         let mut lines = Vec::from_iter(input(principals));
         if must_be_honest {
@@ -57,11 +56,11 @@ impl<'m> Writer<'m> {
         if self.checks.numbered.contains(&role.name) {
             lines.push(format!("new {}: {};", model.word("run"), model.word("id")));
         }
-        lines.extend(self.secrets(parameters(role, Origin::New)));
+        lines.extend(self.secrets(role.starting(Origin::New)));
         for variable in model.plain.guessable(role) {
             lines.push(format!("new {}; out({c}, {});", model.binder(variable), model.name(variable)));
         }
-        lines.extend(input(parameters(role, Origin::Public).collect()));
+        lines.extend(input(role.starting(Origin::Public).collect()));
         lines
     }
 

@@ -72,7 +72,7 @@ fn declare(model: &Model, symbol: &Symbol) -> Option<String> {
         format!("const {}: {result}{}.", model.name(name), if is_secret { " [private]" } else { "" })
     } else {
         let args: Vec<_> = (0..symbol.args.len()).map(|i| model.sort_name(&model.types.argument(name, i))).collect();
-        let is_private = model.plain.signature().owners(symbol).is_some();
+        let is_private = model.plain.owners(symbol).is_some();
         let options = if name == CON {
             " [data]"
         } else if is_private {
@@ -123,7 +123,7 @@ fn write_law(model: &Model, law: &Law) -> Result<Option<String>, ExportError> {
     let forall = model.forall(terms, &[]);
     Ok(match law {
         Law::Equation { left, right } if plain.abbreviation(law).is_some() => {
-            let is_public = plain.symbol(&left.head).is_some_and(|symbol| plain.signature().owners(symbol).is_none());
+            let is_public = plain.symbol(&left.head).is_some_and(|symbol| plain.owners(symbol).is_none());
             is_public.then(|| format!("reduc {forall}{} = {}.", model.term(left, &lets), model.term(right, &lets)))
         }
         Law::Equation { left, right } => {

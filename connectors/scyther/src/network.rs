@@ -6,7 +6,7 @@
 //! Its attacker starts with just four shared keys: `k(Eve,Alice)`, and `k(X,Eve)` for Alice, Bob and Charlie. A helper
 //! protocol hands out the others.
 
-use cil::plain::{Plain, parameters};
+use cil::plain::Plain;
 use cil::roles::Origin;
 use cil::{Symbol, Term};
 use rustc_hash::FxHashSet;
@@ -21,7 +21,7 @@ pub fn drop_known_fields(plain: &mut Plain) {
     let signature = plain.signature();
     let is_public = |name: &str| !signature.is_variable(name) || signature.is_principal(name);
     for role in &mut roles {
-        let public = parameters(role, Origin::Public).chain(plain.guessable(role));
+        let public = role.starting(Origin::Public).chain(plain.guessable(role));
         let mut known: FxHashSet<_> = public.cloned().map(Term::name).collect();
         for step in &mut role.steps {
             for message in step.receive.iter_mut().chain(&mut step.sends) {
@@ -48,7 +48,7 @@ pub fn exposure(model: &Model, claims: &Claims) -> Vec<String> {
     let is_constant = |symbol: &&Symbol| !symbol.is_variable() && plain.signature().is_principal(&symbol.name);
     let is_crowded = claims.compares_principals || plain.used().iter().any(is_constant);
     let [giver, anyone] = ["Giver", "Anyone"].map(|stem| model.fresh(stem));
-    let keys = format!("k(Eve,{anyone})") + &if is_crowded { format!(", k({anyone},Eve)") } else { String::new() };
+    let mirrored = if is_crowded { format!(", k({anyone},Eve)") } else { String::new() };
     vec![
         "// The attacker has every key that Eve shares, and not just the four that Scyther gives it.".into(),
         "const Eve: Agent;".into(),
@@ -58,7 +58,7 @@ pub fn exposure(model: &Model, claims: &Claims) -> Vec<String> {
         "  {".into(),
         format!("    var {anyone}: Agent;"),
         format!("    recv_!1({giver},{giver}, {anyone});"),
-        format!("    send_!2({giver},{giver}, {keys});"),
+        format!("    send_!2({giver},{giver}, k(Eve,{anyone}){mirrored});"),
         "  }".into(),
         "}".into(),
     ]

@@ -4,7 +4,6 @@
 //! itself both under a new key and receiving either. Every execution of CIL is one in which all runs sort them.
 
 use cil::export::ExportError;
-use cil::plain::{made, parameters};
 use cil::roles::{Origin, Role};
 use cil::{Message, Name, Term};
 use rustc_hash::FxHashSet;
@@ -86,12 +85,12 @@ impl Writer<'_> {
     /// Declares the new values. The attacker gets the guessable ones, and chooses the public ones.
     fn start(&mut self) {
         let (model, role) = (self.model, self.role);
-        for name in made(role) {
+        for name in role.made() {
             let ty = model.type_name(&Term::name(name.clone()), false);
             self.declarations.push(format!("fresh {}: {ty};", model.name(name)));
             self.bound.insert(name.clone());
         }
-        let (guessable, chosen) = (model.plain.guessable(role), parameters(role, Origin::Public).collect());
+        let (guessable, chosen) = (model.plain.guessable(role), role.starting(Origin::Public).collect());
         for (event, label, names) in [("send", "guessable", guessable), ("recv", "chosen", chosen)] {
             let values: Vec<_> = names.into_iter().cloned().map(Term::name).collect();
             if !values.is_empty() {

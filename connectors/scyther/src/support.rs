@@ -3,7 +3,7 @@
 use cil::export::ExportError;
 use cil::plain::{Plain, Regrouping};
 use cil::prelude::{CAT, EXP, KAS, PK, PKEY, PRINCIPAL, SD, SE, SK, TAPE};
-use cil::{Law, Property, Statement, Status, Symbol, Term};
+use cil::{Law, Name, Property, Statement, Status, Symbol, Term};
 
 pub fn vet(plain: &Plain) -> Result<(), ExportError> {
     let construct = in_roles(plain)
@@ -38,7 +38,7 @@ pub fn equations(statement: &Statement) -> Option<Vec<(&Term, &Term)>> {
 
 fn in_symbol(plain: &Plain, symbol: &Symbol) -> Option<String> {
     let (signature, name) = (plain.signature(), symbol.name.as_str());
-    let is_principal = |ty: &&cil::Name| signature.is_subtype(ty, PRINCIPAL);
+    let is_principal = |ty: &&Name| signature.is_subtype(ty, PRINCIPAL);
     let is_constant = symbol.status == Status::Op && symbol.args.is_empty();
     let is_own_key = || name != PK && name != SK && (!symbol.is_variable() || plain.is_made(&symbol.name));
     let owners = signature.owners(symbol);
@@ -56,7 +56,7 @@ fn in_symbol(plain: &Plain, symbol: &Symbol) -> Option<String> {
         "a COMM function of anything but two principals"
     } else if owners.is_some_and(|o| !(1..=2).contains(&o.len()) || !is_principal(&&symbol.args[o[0]])) {
         "a secret function that neither one nor two principals own"
-    } else if symbol.has(Property::Private) && name != SK && plain.extractable().contains(&cil::Name::from(SK)) {
+    } else if symbol.has(Property::Private) && name != SK && plain.extractable().contains(&Name::from(SK)) {
         "a PRIVATE function in a protocol that sends sk"
     } else {
         return None;
