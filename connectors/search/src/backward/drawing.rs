@@ -70,12 +70,7 @@ impl<'m> Search<'m, '_> {
 
     /// False if the source is a sum whose summands are all in sight, and none can hold the term.
     fn may_be_in_sum(&mut self, source: &Source, shift: Shift, term: Term) -> bool {
-        let summands = match source.mix.map(|index| &self.model.sources.mixes[index]) {
-            Some(mix) if mix.given.is_empty() => mix.own[..].into(),
-            None if self.model.store.kind(source.term) == Kind::Xor => self.model.store.summands(source.term),
-            _ => return true,
-        };
-        summands.into_iter().any(|summand| self.may_hold(summand + shift, term))
+        source.summands.as_ref().is_none_or(|all| all.iter().any(|&summand| self.may_hold(summand + shift, term)))
     }
 
     /// The target comes, at `moment`, from this source in the actor's run.

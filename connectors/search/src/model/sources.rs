@@ -29,6 +29,8 @@ pub struct Source {
     /// The index of the term among the mixes, if it is one.
     pub mix: Option<usize>,
     pub contents: Contents,
+    /// Those of its reading, if the term is a sum and they are all in sight.
+    pub summands: Option<Vec<Term>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -227,7 +229,17 @@ impl Model<'_> {
     fn add_source(&mut self, origin: &Origin, opening: Option<usize>, term: Term, depth: Depth) {
         let Origin { template, step, leak } = origin.clone();
         let contents = Contents::default();
-        self.sources.all.push(Source { template, step, leak, opening, term, depth, mix: None, contents });
+        self.sources.all.push(Source {
+            template,
+            step,
+            leak,
+            opening,
+            term,
+            depth,
+            mix: None,
+            contents,
+            summands: None,
+        });
     }
 
     /// Works out what each source that is not a plain term can give, and lists the sources by symbol.
@@ -258,6 +270,10 @@ impl Model<'_> {
         (sources.mixes, sources.by_symbol) = (mixes, vec![Vec::new(); self.symbols.len()]);
         for (index, (source, description)) in sources.all.iter_mut().zip(described).enumerate() {
             (source.mix, source.contents) = description;
+            source.summands = match source.mix.map(|index| &sources.mixes[index]) {
+                Some(mix) => mix.given.is_empty().then(|| mix.own.clone()),
+                None => (store.kind(source.term) == Kind::Xor).then(|| store.summands(source.term).to_vec()),
+            };
             let fits = |&sym: &usize| {
                 source.depth == Depth::Inside || store.sort(source.term).meets(store.classes[sym] | store.nat)
             };
