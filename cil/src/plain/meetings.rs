@@ -2,12 +2,14 @@
 //!
 //! Two terms *meet* if they stand at the same place of two terms that may be equal: the sides of a test, or two
 //! applications of one function. A variable that takes any atom is a *ticket*. It may carry what it meets in one place
-//! to any other, so all that tickets meet is compared too. The result errs on the side of too many.
+//! to any other, so all that one ticket meets is compared too. Where a law may move the parts of a role's term, all
+//! tickets and such terms count as one. The result errs on the side of too many.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Plain;
 use crate::prelude::{ATOM, CAT, PED, PRINCIPAL, SE, ZERO};
+use crate::roles::Step;
 use crate::{Name, Statement, Term};
 
 /// A variable or constant that is no ticket, and a term that it meets.
@@ -35,28 +37,35 @@ impl Plain<'_> {
         meetings.into_iter().find(|(a, b)| !self.may_meet(a, b))
     }
 
-    /// The term with each open variable named for its type, so that terms which match alike are compared once.
+    /// The term with each typed open variable named for its type, so that terms which match alike are compared once.
     fn shape(&self, term: &Term) -> Term {
         term.substitute(&|name| {
-            let variable = Some(Term::name(name.clone())).filter(|variable| self.is_open(variable))?;
+            let variable = Some(Term::name(name.clone())).filter(|it| self.is_open(it) && !self.is_ticket(it))?;
             Some(Term::name(format!("?{}", self.type_of(&variable))))
         })
     }
 }
 
+/// A ticket, or `None` for all of them.
+type Ticket<'t> = Option<&'t Term>;
+
 struct Meetings<'p, 'f> {
     plain: &'p Plain<'p>,
     may_meet: &'f dyn Fn(&Term, &Term) -> bool,
     found: Vec<Meeting<'p>>,
-    /// What tickets meet, one term of each shape.
-    carried: Vec<&'p Term>,
-    shapes: FxHashSet<Term>,
+    /// Whether all tickets count as one.
+    is_pooled: bool,
+    /// Each ticket with what it meets, one term of each shape.
+    carried: Vec<(Ticket<'p>, &'p Term)>,
+    shapes: FxHashSet<(Ticket<'p>, Term)>,
 }
 
 impl<'p, 'f> Meetings<'p, 'f> {
     fn find(plain: &'p Plain<'p>, may_meet: &'f dyn Fn(&Term, &Term) -> bool) -> Vec<Meeting<'p>> {
         let (found, carried, shapes) = Default::default();
-        let mut meetings = Meetings { plain, may_meet, found, carried, shapes };
+        let moves = |term: &Term| plain.may_rewrite(term) || plain.may_cancel(term) || plain.commutes(term);
+        let is_pooled = plain.steps().flat_map(Step::terms).flat_map(Term::subterms).any(moves);
+        let mut meetings = Meetings { plain, may_meet, found, is_pooled, carried, shapes };
         let (mut alike, mut seen) = (FxHashMap::<&Name, Vec<&Term>>::default(), FxHashSet::default());
         for term in plain.terms().flat_map(Term::subterms).filter(|term| !term.args.is_empty() && term.head != CAT) {
             if seen.insert(plain.shape(term)) {
@@ -70,8 +79,13 @@ impl<'p, 'f> Meetings<'p, 'f> {
             sides.iter().for_each(|a| sides.iter().for_each(|b| meetings.compare(a, b)));
         }
         let mut next = 0;
-        while let Some(&term) = meetings.carried.get(next) {
-            (0..next).for_each(|other| meetings.compare(term, meetings.carried[other]));
+        while let Some(&(ticket, term)) = meetings.carried.get(next) {
+            for earlier in 0..next {
+                let (other_ticket, other) = meetings.carried[earlier];
+                if ticket == other_ticket {
+                    meetings.compare(term, other);
+                }
+            }
             next += 1;
         }
         meetings.found.sort();
@@ -88,18 +102,21 @@ impl<'p, 'f> Meetings<'p, 'f> {
                 return;
             }
             let both_ways = [(a, b), (b, a)].into_iter();
-            carried.extend(both_ways.clone().filter(|(one, _)| is_wild(one)).map(|(_, other)| other));
+            carried.extend(both_ways.clone().filter(|(one, _)| is_wild(one)));
             found.extend(
                 both_ways.filter(|(one, other)| one.args.is_empty() && !is_wild(one) && !plain.is_ticket(other)),
             );
             if plain.commutes(a) {
-                carried.extend(a.args.iter().chain(&b.args));
+                carried.extend(a.args.iter().chain(&b.args).map(|arg| (a, arg)));
             } else if a.head == b.head && !is_wild(a) {
                 pending.extend(a.args.iter().zip(&b.args));
             }
         }
         self.found.extend(found);
-        self.carried.extend(carried.into_iter().filter(|term| self.shapes.insert(plain.shape(term))));
+        for (wild, term) in carried {
+            let ticket = (!self.is_pooled).then_some(wild);
+            self.carried.extend(self.shapes.insert((ticket, plain.shape(term))).then_some((ticket, term)));
+        }
     }
 }
 

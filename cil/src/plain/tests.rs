@@ -76,9 +76,10 @@ fn zero_is_refused_only_where_two_types_may_meet_in_it() {
     for (sent, is_refused) in [
         ("0,sha(N),sha(A)", false),
         ("sha(cat(1,N)),sha(cat(2,0))", false),
+        ("sha(cat(1,N)),sha(cat(1,T)),sha(cat(2,F)),sha(cat(2,0))", false),
         ("sha(N),sha(0)", true),
         ("sha(cat(1,N)),sha(cat(1,T)),sha(cat(2,T)),sha(cat(2,0))", true),
     ] {
-        assert_eq!(Plain::new(&echo("N,T", sent), "a tool").is_err(), is_refused, "{sent}");
+        assert_eq!(Plain::new(&echo("N,T,F", sent), "a tool").is_err(), is_refused, "{sent}");
     }
 }

@@ -102,6 +102,14 @@ fn every_goal_is_exported_or_left_out_with_a_warning() {
     }
 }
 
+#[test]
+fn proverif_takes_the_modern_protocols_that_have_no_xor() {
+    for file in library::shelf("modern").unwrap() {
+        let error = Peer::ProVerif.export(&library::load(&file).unwrap()).err().map(|error| error.to_string());
+        assert!(error.as_ref().is_none_or(|error| error.contains("xor")), "{}: {error:?}", file.display());
+    }
+}
+
 /// Asks the peer about each protocol that it can express. Returns the share of the exported goals that it settles, and
 /// the number of attacks that it leaves open.
 fn check_on_real_tool(peer: Peer, folder: &Path) -> (f64, usize) {
