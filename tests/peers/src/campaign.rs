@@ -161,7 +161,7 @@ impl Campaign<'_> {
         for peer in &self.peers {
             let Ok(export) = peer.export(spec) else { continue };
             let run = |command: &[_]| self.runner.run(command, self.options.limit);
-            let reply = peer.ask(&export, &peer.settings(self.options.runs).usual[0], run)?;
+            let reply = peer.ask(&export, &peer.settings(self.options.runs)[0], run)?;
             let judge = format!("{} by export", peer.program());
             opinions
                 .extend(reply.answers.into_iter().map(|(goal, it)| (judge.clone(), library::place(spec, goal), it)));

@@ -23,22 +23,37 @@ pub enum Peer {
     Scyther,
 }
 
-/// One way to run a peer: `set` lines for ProVerif, or options for Scyther, which override those of the export.
+/// One way to run a peer.
 #[derive(Clone, Debug)]
-pub struct Setting(String);
+pub struct Setting {
+    /// `set` lines for ProVerif, or options for Scyther, which override those of the export.
+    text: String,
+    /// The outcome of the earlier settings after which it is worth a try, or `None` for any.
+    pub after: Option<Outcome>,
+}
 
-/// The ways that are worth a try, the most promising first in each list.
-pub struct Settings {
-    /// These differ mostly in speed.
-    pub usual: Vec<Setting>,
-    /// These may settle what the usual ones leave open.
-    pub further: Vec<Setting>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Settled,
+    /// It ended, but left goals open.
+    GaveUp,
+    TimedOut,
+}
+
+impl Outcome {
+    pub fn of(is_settled: bool, usage: &Usage) -> Outcome {
+        match (is_settled, usage.timed_out) {
+            (true, _) => Outcome::Settled,
+            (false, false) => Outcome::GaveUp,
+            (false, true) => Outcome::TimedOut,
+        }
+    }
 }
 
 impl Setting {
     /// For Scyther, which prints nothing if it is stopped. Its own timer slows it, but lets it print what it has.
     pub fn with_timer(&self, seconds: u64) -> Setting {
-        Setting(format!("{} --timer={seconds}", self.0))
+        Setting { text: format!("{} --timer={seconds}", self.text), after: self.after }
     }
 }
 
@@ -79,20 +94,24 @@ impl Peer {
         }
     }
 
-    /// ProVerif's further settings sharpen and coarsen its abstraction, and both are sound. Scyther's usual ones look
-    /// at up to `runs` runs.
-    pub fn settings(self, runs: usize) -> Settings {
-        let proverif = |line: &str| Setting(format!("{QUIET}{line}\n"));
-        let scyther = |options: &str| Setting(format!("{FIRST_ATTACK} --max-runs={runs} {options}"));
+    /// The settings that are worth a try, in order. All are sound. Scyther looks at up to `runs` runs in all but the
+    /// last.
+    pub fn settings(self, runs: usize) -> Vec<Setting> {
+        let proverif = |line: &str, after| Setting { text: format!("{QUIET}{line}\n"), after };
+        let scyther = |option, after| Setting { text: format!("{FIRST_ATTACK} --max-runs={runs} {option}"), after };
         match self {
-            Peer::ProVerif => Settings {
-                usual: ["", "set redundantHypElim = false."].map(proverif).into(),
-                further: ["set preciseActions = true.", "set maxHyp = 12."].map(proverif).into(),
-            },
-            Peer::Scyther => Settings {
-                usual: ["", "--heuristic=676", "--heuristic=162"].map(scyther).into(),
-                further: vec![scyther("--unbounded")],
-            },
+            Peer::ProVerif => vec![
+                proverif("", None),
+                proverif("set redundantHypElim = false.", Some(Outcome::Settled)),
+                proverif("set maxHyp = 12.", Some(Outcome::TimedOut)),
+                proverif("set preciseActions = true.", Some(Outcome::GaveUp)),
+            ],
+            Peer::Scyther => vec![
+                scyther("", None),
+                scyther("--heuristic=676", None),
+                scyther("--heuristic=162", None),
+                scyther("--unbounded", Some(Outcome::GaveUp)),
+            ],
         }
     }
 
@@ -100,7 +119,7 @@ impl Peer {
     pub fn ask(
         self,
         export: &Export,
-        Setting(setting): &Setting,
+        Setting { text: setting, .. }: &Setting,
         run: impl Fn(&[OsString]) -> Result<Finished>,
     ) -> Result<Reply> {
         let (suffix, flags, text): (_, &[&str], _) = match self {

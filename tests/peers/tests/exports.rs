@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use capsl_peers::library::{Expect, Row};
 use capsl_peers::measure::Runner;
-use capsl_peers::peer::{Peer, Settings};
+use capsl_peers::peer::{Outcome, Peer};
 use capsl_peers::{Answer, library};
 use cil::Spec;
 
@@ -122,8 +122,10 @@ fn check_on_real_tool(peer: Peer, folder: &Path) -> (f64, usize) {
             continue;
         };
         let mut answers: BTreeMap<usize, Answer> = BTreeMap::new();
-        let Settings { usual, further } = peer.settings(4);
-        for setting in usual[..1].iter().chain(further.iter().filter(|_| peer == Peer::ProVerif)) {
+        let settings = peer.settings(4);
+        let retries =
+            settings.iter().filter(|it| peer == Peer::ProVerif && it.after.is_some_and(|it| it != Outcome::Settled));
+        for setting in settings[..1].iter().chain(retries) {
             let reply = peer.ask(&export, setting, |command| runner.run(command, 2));
             for (goal, answer) in reply.unwrap_or_else(|error| panic!("{file}: {error}")).answers {
                 if expected.get(&goal).is_some_and(|expected| expected.contradicts(answer)) {

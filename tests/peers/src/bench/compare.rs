@@ -10,7 +10,7 @@ use super::Bench;
 use super::table::{Table, millis, times};
 use crate::measure::Usage;
 use crate::ours::Verdict;
-use crate::peer::{Peer, Setting, Settings};
+use crate::peer::{Outcome, Peer, Setting};
 use crate::{Answer, library};
 
 pub struct Score {
@@ -101,20 +101,18 @@ impl Bench<'_> {
 
     /// The best of the ways to ask a peer, unless it can express no goal. Only the time of that way counts.
     fn best(&self, peer: Peer, spec: &Spec, runs: usize, limit: u64) -> Result<Option<Score>> {
-        let Settings { usual, further } = peer.settings(runs);
-        let Some(mut best) = self.ask(peer, spec, &usual[0], limit)? else { return Ok(None) };
-        for (index, setting) in usual.iter().chain(&further).enumerate().skip(1) {
-            // What Scyther cannot finish within a bound, it cannot finish without one.
-            let is_futile = best.is_complete() || peer == Peer::Scyther && best.usage.timed_out;
-            if index < usual.len() || !is_futile {
+        let settings = peer.settings(runs);
+        let Some(mut best) = self.ask(peer, spec, &settings[0], limit)? else { return Ok(None) };
+        for setting in &settings[1..] {
+            if setting.after.is_none_or(|after| after == Outcome::of(best.is_complete(), &best.usage)) {
                 let score = self.ask(peer, spec, setting, best.to_beat(limit).ceil() as u64)?;
                 best = score.into_iter().fold(best, Score::better);
             }
         }
         let last = match peer {
-            Peer::ProVerif => self.ask_apart(peer, spec, &usual[0], best.to_beat(limit))?,
+            Peer::ProVerif => self.ask_apart(peer, spec, &settings[0], best.to_beat(limit))?,
             Peer::Scyther if best.usage.timed_out => {
-                let score = self.ask(peer, spec, &usual[0].with_timer(limit), limit + 1)?;
+                let score = self.ask(peer, spec, &settings[0].with_timer(limit), limit + 1)?;
                 score.map(|score| Score { usage: best.usage, ..score })
             }
             Peer::Scyther => None,

@@ -21,8 +21,9 @@ use crate::{library, ours};
 /// Scyther's own bound on runs.
 const RUNS: usize = 5;
 
-/// Modern and generated protocols get this many times the limit, since they are few.
-const PATIENCE: u64 = 5;
+/// Modern and generated protocols are few, and get these multiples of the limit.
+const MODERN_PATIENCE: u64 = 5;
+const FAMILY_PATIENCE: u64 = 3;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -31,7 +32,7 @@ pub struct Options {
     /// Only the protocols whose names contain this
     #[arg(long, value_name = "TEXT", default_value = "")]
     only: String,
-    /// The CPU seconds for each run of a peer; five times as many on modern and generated protocols
+    /// The CPU seconds for each run of a peer; five times as many on modern protocols, three times on generated ones
     #[arg(long, value_name = "SECONDS", default_value_t = 2)]
     limit: u64,
     /// Measure capslc alone
@@ -139,7 +140,7 @@ impl Bench<'_> {
     }
 
     fn modern(&mut self) -> Result<()> {
-        let all = self.compare_shelf("Modern protocols", "modern", PATIENCE * self.options.limit)?;
+        let all = self.compare_shelf("Modern protocols", "modern", MODERN_PATIENCE * self.options.limit)?;
         let is_fast = |it: &Comparison| {
             let cpu = it.ours.usage.cpu;
             cpu < 1.0 && it.peers.get(&Peer::ProVerif).is_none_or(|theirs| theirs.usage.cpu >= 10.0 * cpu)
@@ -184,7 +185,7 @@ impl Bench<'_> {
             for &size in family.sizes {
                 let file = self.generate(&format!("{}_{size}", family.name), &(family.text)(size))?;
                 let runs = RUNS.max((family.runs)(size));
-                let comparison = self.compare(&table, &file, &peers, runs, PATIENCE * self.options.limit)?;
+                let comparison = self.compare(&table, &file, &peers, runs, FAMILY_PATIENCE * self.options.limit)?;
                 peers.retain(|peer| comparison.peers.get(peer).is_some_and(|score| !score.usage.timed_out));
                 all.push((size, comparison));
             }
