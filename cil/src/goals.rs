@@ -2,7 +2,7 @@
 
 use crate::names::one_line;
 use crate::roles::{Role, Roles};
-use crate::{Assertion, Located, Loss, Name, Signature};
+use crate::{Assertion, Located, Loss, Name, Signature, Spec, Statement};
 
 /// A goal that asks for a run of role `peer` which has sent or received, and holds the same `variables`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +37,11 @@ impl Located {
     /// The steps at or after one of its states.
     pub fn onward(&self, role: &Role) -> Vec<usize> {
         role.at_or_after(|step| self.labels.contains(&step.label))
+    }
+
+    /// The steps after which a run is judged.
+    pub fn judged(&self, role: &Role) -> Vec<usize> {
+        if self.is_judged_at_end() { self.onward(role) } else { self.arrivals(role) }
     }
 
     /// The principals that it takes to be honest after this step.
@@ -120,18 +125,14 @@ impl Located {
     }
 }
 
-impl Role {
-    /// Names a `pub(K)` of the role or its goals whose `K` it did not make. A normal form treats a variable as a key
-    /// that `pub` inverts, but a received key may be of another kind, so an export that normalises must refuse it.
-    pub fn doubtful_key_half(&self, spec: &crate::Spec, signature: &Signature) -> Option<String> {
-        let goals = spec.goals.iter().filter(|goal| goal.role == self.name);
-        let stated = goals.flat_map(|goal| match goal.assertion.core() {
-            Assertion::Statement(statement) => statement.terms(),
-            _ => Vec::new(),
+impl Roles {
+    /// The statements that the roles test or assume, and those that are goals.
+    pub fn statements<'a>(&'a self, spec: &'a Spec) -> impl Iterator<Item = &'a Statement> {
+        let goals = spec.goals.iter().filter_map(|goal| match goal.assertion.core() {
+            Assertion::Statement(statement) => Some(statement),
+            _ => None,
         });
-        let terms = self.steps.iter().flat_map(|step| step.terms()).chain(stated).flat_map(crate::Term::subterms);
-        let mut keys = terms.filter(|term| term.head == crate::prelude::PUB).map(|half| &half.args[0].head);
-        let key = keys.find(|key| signature.is_variable(key) && !self.makes(key))?;
-        Some(format!("pub({key}) in role {}, which did not make {key}", self.principal))
+        let steps = self.roles.iter().flat_map(|role| &role.steps);
+        steps.flat_map(|step| step.tests.iter().chain(&step.assumed)).chain(goals)
     }
 }

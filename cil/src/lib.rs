@@ -27,6 +27,7 @@ pub mod form;
 pub mod goals;
 pub mod interpreter;
 pub mod limits;
+pub mod maude;
 pub mod names;
 pub mod notation;
 pub mod plain;

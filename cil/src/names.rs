@@ -48,15 +48,3 @@ pub fn one_line(text: &str) -> String {
     let printable = |c: char| if c.is_ascii_graphic() { c } else { '?' };
     text.split_whitespace().map(|word| word.chars().map(printable).collect::<String>()).collect::<Vec<_>>().join(" ")
 }
-
-/// The words of Maude's own syntax and the sorts of its prelude, for the targets that are written in Maude.
-pub const MAUDE_WORDS: &str = "and Bool ceq Char cmb crl else endfm endm eq false fi FindResult fmod Formula if \
-    implies in is mb mod ModelCheckResult Nat not NzNat op ops or Prop Qid rl RuleName s sort sorts State String \
-    subsort subsorts such that then Transition TransitionList true Universal var vars Zero";
-
-/// A name as one plain token of Maude, where `_` marks the place of an argument.
-pub fn maude_token(name: &str) -> String {
-    let token = name.replace('_', "-");
-    let is_plain = token.starts_with(|first: char| first.is_ascii_alphabetic());
-    if is_plain { token } else { format!("x{token}") }
-}

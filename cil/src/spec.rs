@@ -141,6 +141,13 @@ pub enum Law {
     Other(Statement),
 }
 
+impl Axiom {
+    /// The axiom as it was written, on one line.
+    pub fn text(&self) -> String {
+        self.source.as_ref().map_or_else(|| self.law.to_string(), |source| crate::names::one_line(&source.text))
+    }
+}
+
 impl Law {
     /// The terms that the law speaks of, left to right.
     pub fn terms(&self) -> Vec<&Term> {

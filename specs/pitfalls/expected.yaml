@@ -41,6 +41,9 @@ one-answer-two-challenges.capsl:
 onion-under-any-key.capsl:
   - { goal: "SECRET N", role: B, expect: attack, evidence: [model-labelled] }
 
+paired-key-has-no-half.capsl:
+  - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
+
 partner-learned-late.capsl:
   - { goal: "BELIEVES A: SECRET M", role: A, expect: attack, evidence: [proverif] }
 
@@ -93,3 +96,6 @@ sum-with-a-hash.capsl:
 
 undone-sum-builds.capsl:
   - { goal: "BELIEVES B: SECRET N", role: B, expect: attack, evidence: [model-labelled] }
+
+zero-as-key.capsl:
+  - { goal: "BELIEVES B: SECRET M", role: B, expect: attack, evidence: [model-labelled] }

@@ -10,8 +10,8 @@ use crate::tool::{compile, maude, searches};
 
 const SPECS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../specs");
 
-/// The protocols whose default environment has too many states to search here. They are searched one step deep.
-const TOO_LARGE: [&str; 2] = ["gong.capsl", "xor_key_chain.capsl"];
+/// The protocols whose searches take too long here. They are searched one step deep.
+const TOO_LARGE: [&str; 2] = ["kemtls.capsl", "tls13_mutual.capsl"];
 
 /// How many environments Maude and `verify` both settled, with an attack and without.
 #[derive(Debug, Default)]
@@ -87,6 +87,11 @@ fn the_rest_of_the_library() {
     library("").require(1, 0);
     library("lecture").require(1, 1);
     library("pitfalls").require(1, 1);
+}
+
+#[test]
+fn modern_protocols() {
+    library("modern").require(1, 1);
 }
 
 /// Attacks that take two runs of one role, and the same environments on the repaired protocols.

@@ -2,8 +2,10 @@
 
 mod tool;
 
+use capsl_generator::{Law, Protocol};
 use capsl_peers::library::{Expect, compile, folder, load, manifest, root, shelf, stem};
 use cil::export::{Export, ExportError};
+use cil_search::{Options, Verdict};
 
 /// The theory of the protocol in this file of the repository.
 fn theory(file: &str) -> String {
@@ -17,6 +19,10 @@ fn export(declarations: &str, messages: &str) -> Result<Export, ExportError> {
          MESSAGES {messages} GOALS SECRET N; END;"
     );
     cil_pvs::export(&compile(&root().join("p.capsl"), text).unwrap())
+}
+
+fn section<'t>(theory: &'t str, title: &str) -> &'t str {
+    theory.split("  %%% ").find(|section| section.starts_with(title)).unwrap()
 }
 
 /// The names of the formulas that are declared with this keyword.
@@ -34,18 +40,23 @@ fn theories(name: &str) -> impl Iterator<Item = (String, String)> {
     })
 }
 
-/// Of the secrecy goals on a shelf that hold and are exported, those with a script and those without. Fails if a goal
+/// Is the goal whose title ends like this a theorem? None if it is left out.
+fn has_script(theory: &str, title: &str) -> Option<bool> {
+    let (_, rest) = theory.split_once(&format!("{title}\n"))?;
+    Some(rest.lines().next()?.contains(": THEOREM"))
+}
+
+/// Of the secrecy goals on a shelf that hold in a free algebra, those with a script and those without. Fails if a goal
 /// with an attack has a script.
 fn secrecy_proofs(name: &str) -> (Vec<String>, Vec<String>) {
     let expected = manifest(&folder(name)).unwrap();
     let (mut proved, mut open) = (Vec::new(), Vec::new());
-    for (file, theory) in theories(name) {
+    for (file, theory) in theories(name).filter(|(_, theory)| !theory.contains("Rewrite(past, evs)")) {
         assert_eq!(formulas(&theory, "AXIOM"), [""; 0]);
         let rows = expected[&format!("{file}.capsl")].iter();
         for row in rows.filter(|row| row.is_open_and_typed() && row.goal.contains("SECRET")) {
             let label = format!("{file}: {} for {}", row.goal, row.role);
-            let (_, rest) = theory.split_once(&format!(": {}, for {}\n", row.goal, row.role)).expect(&label);
-            let has_script = rest.lines().next().unwrap().contains(": THEOREM");
+            let has_script = has_script(&theory, &format!(": {}, for {}", row.goal, row.role)).expect(&label);
             match (row.expect, has_script) {
                 (Expect::Attack, _) => assert!(!has_script, "{label} has an attack"),
                 (_, true) => proved.push(label),
@@ -72,6 +83,25 @@ fn no_goal_with_an_attack_has_a_script() {
 }
 
 #[test]
+fn no_goal_of_a_random_protocol_has_both_an_attack_and_a_script() {
+    let mut scripts = 0;
+    for seed in 0..100 {
+        let protocol = Protocol { environment: None, ..Protocol::random(seed, &Law::ALL) };
+        let Ok(spec) = compile(&root().join("random.capsl"), protocol.to_string()) else { continue };
+        let Ok(Export { text, .. }) = cil_pvs::export(&spec) else { continue };
+        let roles = cil::roles::Roles::new(&spec).unwrap();
+        let mut proved = spec.clone();
+        proved.goals.retain(|goal| has_script(&text, &goal.title(roles.named(&goal.role).unwrap())) == Some(true));
+        scripts += proved.goals.len();
+        let options = Options { runs: Some(3), ..Options::default() };
+        for result in cil_search::verify(&proved, &options).unwrap().results {
+            assert!(!matches!(result.verdict, Verdict::Attack { .. }), "{}\n{protocol}", proved.goals[result.goal]);
+        }
+    }
+    assert!(scripts > 10);
+}
+
+#[test]
 fn a_whole_theory() {
     insta::assert_snapshot!(theory("specs/classic/nsl.capsl"));
 }
@@ -79,9 +109,9 @@ fn a_whole_theory() {
 #[test]
 fn every_kind_of_goal_and_loss() {
     let theory = theory("tests/pvs/cases/every_goal.capsl");
-    let section = |title: &str| theory.split("  %%% ").find(|section| section.starts_with(title)).unwrap();
-    let losses = &section("The protocol")[section("The protocol").find("  % Once run r").unwrap()..];
-    insta::assert_snapshot!(format!("{losses}{}", section("The goals")));
+    let protocol = section(&theory, "The protocol");
+    let losses = &protocol[protocol.find("  % Once run r").unwrap()..];
+    insta::assert_snapshot!(format!("{losses}{}", section(&theory, "The goals")));
 }
 
 #[test]
@@ -104,19 +134,61 @@ fn an_environment_is_left_out_with_a_warning() {
 }
 
 #[test]
-fn what_a_free_algebra_would_get_wrong_is_refused_by_name() {
+fn every_classic_is_exported() {
+    assert_eq!(theories("classic").count(), shelf("classic").unwrap().len());
+}
+
+#[test]
+fn a_theory_with_laws() {
+    let theory = theory("tests/pvs/cases/every_law.capsl");
+    let sections = ["Equality of messages", "The protocol", "The goals"].map(|title| section(&theory, title));
+    insta::assert_snapshot!(sections.concat());
+}
+
+#[test]
+fn what_a_free_algebra_would_get_wrong_gets_the_laws_and_no_proof() {
     let cases = [
-        ("ASSUMPTIONS HOLDS A: B;", "A -> B: {N}pk(B), xor(N, M);", "xor has laws"),
-        ("ASSUMPTIONS HOLDS A: B;", "A -> B: A, {{N}sk(A)}pk(B);", "the cipher may cancel"),
-        ("X: Field; ASSUMPTIONS HOLDS A: B, X;", "A -> B: X, {X, N}pk(B);", "X may be a concatenation"),
+        ("ASSUMPTIONS HOLDS A: B;", "A -> B: {N}pk(B), xor(N, M);"),
+        ("K: Skey; ASSUMPTIONS HOLDS A: B;", "A -> B: {N}pk(B), A; K = xor(xor(N, A), N);"),
+        ("ASSUMPTIONS HOLDS A: B;", "A -> B: A, {{N}sk(A)}pk(B);"),
+        ("X: Field; ASSUMPTIONS HOLDS A: B, X;", "A -> B: X, {X, N}pk(B);"),
+        ("FUNCTIONS f(Nonce, Nonce): Atom, COMM; ASSUMPTIONS HOLDS A: B;", "A -> B: {N, M}pk(B), f(N, M);"),
+    ];
+    for (declarations, messages) in cases {
+        let Export { text, warnings } = export(declarations, messages).unwrap();
+        assert!(text.contains("Rewrite(past, evs)") && formulas(&text, "THEOREM").is_empty(), "{messages}");
+        assert!(warnings[0].ends_with("every formula about it is a conjecture"));
+    }
+}
+
+#[test]
+fn what_the_laws_do_not_cover_is_refused_by_name() {
+    let cases = [
         ("X: Nat; ASSUMPTIONS HOLDS A: B, X;", "A -> B: {N, X}pk(B); X < 3;", "the comparison X < 3"),
-        ("FUNCTIONS f(Nonce, Nonce): Atom, COMM; ASSUMPTIONS HOLDS A: B;", "A -> B: N, M, f(N, M);", "f has laws"),
         ("FUNCTIONS f(Nonce): PKUser; ASSUMPTIONS HOLDS A: B;", "A -> B: N, f(N);", "a principal that is computed"),
+        ("X: Field; ASSUMPTIONS HOLDS A: B, X;", "A -> B: N, X, first(X);", "first(X): the theory has no law"),
+        ("X: Nat; ASSUMPTIONS HOLDS A: B, X;", "A -> B: N, X, 2^X;", "its type depends on"),
+        ("K: Pkey, FRESH; ASSUMPTIONS HOLDS A: B;", "A -> B: K, N, {xor(N, M)}K;", "the key may be a sum"),
     ];
     for (declarations, messages, reason) in cases {
         let error = export(declarations, messages).unwrap_err().to_string();
         assert!(error.starts_with("PVS cannot express") && error.contains(reason), "{error}");
     }
+}
+
+#[test]
+fn a_long_protocol_gets_its_proofs() {
+    let variables: String = (2..=12).map(|n| format!(", N{n}")).collect();
+    let message = |n: usize| {
+        let (from, to) = [("A", "B"), ("B", "A")][n % 2];
+        format!(
+            "{from} -> {to}: {{{n}, {from}, {}, N{n}}}pk({to});",
+            if n == 2 { "N".into() } else { format!("N{}", n - 1) }
+        )
+    };
+    let messages: String = (2..=12).map(message).collect();
+    let theory = export(&format!("N1{variables}: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;"), &messages).unwrap().text;
+    assert!(formulas(&theory, "THEOREM").contains(&"secret_N_for_A"));
 }
 
 #[test]
@@ -126,11 +198,4 @@ fn values_that_double_with_each_message_are_not_written_out() {
     let messages = format!("A -> B: {{A, N}}pk(B); {}", (1..=60).map(echo).collect::<String>());
     let theory = export(&format!("V0{variables}: Field; ASSUMPTIONS HOLDS A: B, V0;"), &messages).unwrap().text;
     assert!(theory.len() < 1 << 20);
-}
-
-#[test]
-fn the_public_half_of_a_received_key_is_refused() {
-    let file = capsl_peers::library::root().join("specs/pitfalls/key-of-another-kind.capsl");
-    let error = cil_pvs::export(&capsl_peers::library::load(&file).unwrap()).unwrap_err().to_string();
-    assert!(error.contains("pub(K) in role B"), "{error}");
 }

@@ -11,7 +11,7 @@ use cil::theory::Deduction;
 use cil::{Axiom, Name, Term};
 
 use crate::model::{Model, unsupported};
-use crate::syntax::{Conditions, Module};
+use crate::module::{Conditions, Module};
 
 pub fn write(model: &Model, module: &mut Module, axioms: &[Axiom], earlier: &[Axiom]) -> Result<(), ExportError> {
     let known = model.theory.deductions(earlier).len();
@@ -84,7 +84,7 @@ fn build(model: &Model, module: &mut Module, deduction: &Deduction) {
 }
 
 /// Gives values to the variables that are not `bound`, and returns the premises that are left to derive. A variable that
-/// is a premise and nothing else can be any value of the attacker's, and is dropped.
+/// is a premise and nothing else can be any value of the attacker's, and is dropped, unless it is a principal.
 fn choose_rest<'d>(
     model: &Model,
     module: &mut Module,
@@ -93,14 +93,14 @@ fn choose_rest<'d>(
     conditions: &mut Conditions,
 ) -> Vec<&'d Term> {
     let Deduction { premises, owner, result } = deduction;
-    let compound = premises.iter().filter(|premise| !premise.args.is_empty());
-    let needed = model.theory.variables(compound.chain(owner).chain([result]));
+    let is_scarce = |premise: &&Term| !premise.args.is_empty() || model.theory.signature.is_principal(&premise.head);
+    let needed = model.theory.variables(premises.iter().filter(is_scarce).chain(owner).chain([result]));
     for &variable in needed.iter().filter(|variable| !bound.contains(variable)) {
         let values = if model.theory.signature.is_principal(variable) {
             "principals".into()
         } else {
             let ty = model.type_of(variable);
-            let junk = model.syntax.coined(&format!("junk {}", deduction.result), &format!("any-{variable}"));
+            let junk = model.syntax.tokens.coined(&format!("junk {}", deduction.result), &format!("any-{variable}"));
             module.attacker_value(&junk, &model.syntax.name(ty));
             let grows = !result.args.is_empty() && result.subterms().any(|term| term.head == *variable);
             if grows { junk } else { format!("parts(Known) & {junk}") }

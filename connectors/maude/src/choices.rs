@@ -3,19 +3,24 @@
 use cil::prelude::{BITWISE, CAT, EXP, ZERO};
 use cil::roles::Role;
 use cil::{Environment, Name, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::environment::plays;
 use crate::flow::{Flow, Leaf, chosen_variables};
 use crate::model::Model;
-use crate::syntax::{Module, join, set};
+use crate::module::Module;
+use crate::syntax::{join, set};
 
 /// How many times a forged value may contain another.
 pub const FORGING_DEPTH: usize = 2;
+/// The most places that the attacker fills in a forged value. The choices for them multiply.
+pub const FORGED_PLACES: usize = 8;
 /// The most values that the attacker makes for one class of variables and one type.
 pub const OWN_VALUES: usize = 2;
 
 pub fn write(model: &Model, module: &mut Module, environment: &Environment) {
-    let mut choices = Choices { model, environment, flow: &Flow::new(model, environment), module };
+    let flow = &Flow::new(model, environment);
+    let mut choices = Choices { model, environment, flow, module, written: FxHashMap::default() };
     choices.module.comment("The bound on the attacker: the values that it tries for each variable of each role.");
     for role in &model.roles.roles {
         for variable in chosen_variables(model, role) {
@@ -42,11 +47,17 @@ struct Choices<'c> {
     environment: &'c Environment,
     flow: &'c Flow<'c>,
     module: &'c mut Module,
+    /// The results of `of_variable`.
+    written: FxHashMap<(usize, usize, Vec<usize>), String>,
 }
 
 impl Choices<'_> {
     /// `enclosing` are the variables whose forged values this one is a part of.
     fn of_variable(&mut self, variable: usize, depth: usize, enclosing: &[usize]) -> String {
+        let key = (variable, depth, enclosing.to_vec());
+        if let Some(values) = self.written.get(&key) {
+            return values.clone();
+        }
         let flow = self.flow;
         let ty = flow.variables[variable].ty;
         let fits = |term: &&Term| {
@@ -71,21 +82,25 @@ impl Choices<'_> {
             // Bits are computed where they are needed, and may stay hidden in a larger sum.
             let is_bits = BITWISE.contains(&term.head.as_str());
             if !is_bits || enclosing.len() == 1 {
-                values
-                    .push(if flow.is_reducible(term) && !is_bits { "parts(Known)" } else { "compounds(Known)" }.into());
+                let seen = if flow.is_reducible(term) && !is_bits { "parts(Known)" } else { "compounds(Known)" };
+                // A rule tells the types apart by itself, but in a forged value the choices multiply first.
+                values.push(if enclosing.len() == 1 { seen.into() } else { self.of_type(ty, seen) });
             }
-            if forges {
+            if forges && term.subterms().filter(|part| flow.leaf(part).is_some()).nth(FORGED_PLACES).is_none() {
                 let instances = self.instances(term, if is_bits { 0 } else { depth - 1 }, &enclosing);
                 values.push(if is_bits { instances } else { format!("derivable(Known, {instances})") });
             }
         }
-        let mut distinct: Vec<String> = Vec::new();
-        for value in values {
-            if value != "none" && !distinct.contains(&value) {
-                distinct.push(value);
-            }
-        }
-        set(distinct)
+        let mut seen = FxHashSet::default();
+        let values = set(values.iter().filter(|&value| value != "none" && seen.insert(value)).cloned());
+        self.written.entry(key).or_insert(values).clone()
+    }
+
+    /// The members of a set that are of this type.
+    fn of_type(&mut self, ty: &str, values: &str) -> String {
+        let sort = self.model.syntax.name(ty);
+        self.module.declare_once(format!("eq apply('only-{sort}, X:{sort}) = X:{sort}"));
+        format!("each('only-{sort}, {values})")
     }
 
     /// The attacker's new values for a variable's class: one of each type, or more where runs may have to differ.
@@ -113,7 +128,7 @@ impl Choices<'_> {
             let stem = member.name.rsplit('.').next().unwrap_or_default();
             for number in 1..=count {
                 let suffix = if number > 1 { format!("-{number}") } else { String::new() };
-                let name = syntax.coined(&format!("own {}", member.name), &format!("fake-{stem}{suffix}"));
+                let name = syntax.tokens.coined(&format!("own {}", member.name), &format!("fake-{stem}{suffix}"));
                 self.module.attacker_value(&name, &syntax.name(member.ty));
                 values.push(name);
             }
@@ -130,13 +145,13 @@ impl Choices<'_> {
             Some(Leaf::Made(principal, variable)) => {
                 let role = self.model.roles.played_by(principal);
                 let agents = self.environment.agents.iter().filter(|agent| role.is_some_and(|role| plays(agent, role)));
-                set(agents.map(|agent| format!("{}({})", syntax.maker(variable), syntax.agent(&agent.name))))
+                set(agents.map(|agent| format!("{}({})", syntax.tokens.maker(variable), syntax.agent(&agent.name))))
             }
             None if term.args.is_empty() => syntax.term(term),
             None => {
                 let function = match term.head.as_str() {
                     CAT => CAT.into(),
-                    family if family.ends_with('\'') => syntax.family(family),
+                    family if family.ends_with('\'') => syntax.tokens.family(family),
                     function => syntax.name(function),
                 };
                 let args = join(term.args.iter().map(|arg| self.instances(arg, depth, enclosing)), ", ");

@@ -62,9 +62,8 @@ pub fn with_default_environment(spec: &Spec) -> Result<Spec, RoleError> {
     }
 
     let agent = |role: &Role| {
-        let given = role.parameters.iter().filter(|parameter| parameter.origin == Origin::Principal);
-        let given = given.take(if roles.roles.len() > 2 { usize::MAX } else { 1 });
-        let bindings = given.filter_map(|given| cast.iter().find(|(variable, _)| **variable == given.variable));
+        let given = role.starting(Origin::Principal).take(if roles.roles.len() > 2 { usize::MAX } else { 1 });
+        let bindings = given.filter_map(|given| cast.iter().find(|(variable, _)| *variable == given));
         let bindings = bindings.map(|(variable, value)| ((*variable).clone(), value.clone())).collect();
         Agent { name: format!("{}1", role.principal).into(), bindings }
     };

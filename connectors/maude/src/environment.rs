@@ -4,12 +4,13 @@ use cil::algebra::bound;
 use cil::export::ExportError;
 use cil::prelude::OBJECT;
 use cil::roles::{Origin, Role};
-use cil::{Agent, Environment, Name, Order, Property, Term};
+use cil::{Agent, Assertion, Environment, Located, Name, Order, Property, Term};
 
 use crate::goals::Goal;
 use crate::model::{Model, unsupported};
-use crate::syntax::{Conditions, Module, join, join_or, ordered_terms, set};
-use crate::{choices, library, signature};
+use crate::module::{Conditions, Module};
+use crate::syntax::{join, join_or, ordered_terms, set};
+use crate::{choices, laws, library, signature};
 
 pub fn plays(agent: &Agent, role: &Role) -> bool {
     agent.bindings.first().is_some_and(|(variable, _)| *variable == role.principal)
@@ -20,16 +21,17 @@ pub fn write(model: &Model, environment: &Environment, goals: &[Goal]) -> Result
     let mut text = module(model, environment)?.finish(&name);
 
     let mut formulas = Module::default();
+    let ltl = model.syntax.tokens.coined("formulas", &format!("{name}-LTL"));
     formulas.declare(format!("including {name}"));
     formulas.declare(format!("including {}", library::PREDICATES.name));
     for goal in goals {
-        let formula = model.syntax.coined("formula", &format!("always-{}", goal.name));
+        let formula = model.syntax.tokens.coined("formula", &format!("always-{}", goal.name));
         formulas.declare(format!("op {formula} : -> Formula"));
-        formulas.comment(&format!("red in {name}-LTL : modelCheck({}, {formula}) .", goal.start()));
+        formulas.comment(&format!("red in {ltl} : modelCheck({}, {formula}) .", goal.start()));
         formulas.define(&formula, &format!("[] ~ broken({})", goal.name));
     }
     if !goals.is_empty() {
-        text += &format!("\n{}", formulas.finish(&format!("{name}-LTL")));
+        text += &format!("\n{}", formulas.finish(&ltl));
     }
     for goal in goals {
         let violates = format!("violates(S:System, {})", goal.name);
@@ -59,7 +61,7 @@ fn module(model: &Model, environment: &Environment) -> Result<Module, ExportErro
         module.declare(format!("op {} : -> Agent", syntax.agent(&agent.name)));
     }
     signature::functions(model, &mut module, |name| environment.symbols.contains(name));
-    signature::laws(model, &mut module, &environment.axioms, &spec.axioms)?;
+    laws::write(model, &mut module, &environment.axioms, &spec.axioms)?;
 
     let exists = |name: &Name| {
         environment.symbols.contains(name) || spec.environments.iter().all(|other| !other.symbols.contains(name))
@@ -72,6 +74,7 @@ fn module(model: &Model, environment: &Environment) -> Result<Module, ExportErro
     module.define("principals", &set(principals.iter().map(|symbol| syntax.name(&symbol.name))));
     module.define("exposed", &set(exposed.iter().cloned()));
     choices::write(model, &mut module, environment);
+    last_steps(model, &mut module, environment);
 
     let mut facts = Vec::new();
     for agent in &environment.agents {
@@ -88,6 +91,35 @@ fn module(model: &Model, environment: &Environment) -> Result<Module, ExportErro
     module.comment("The initial state.");
     module.define("initial", &format!("{{{} | learn({given}, none)}}", join_or(facts, " ", "empty")));
     Ok(module)
+}
+
+/// Ends an execution where a run takes a last step that sends nothing.
+///
+/// Such a step gives the attacker nothing, and can only back a goal of another run. So an attack needs it of the checked
+/// run alone, which can take it last. That is not so where a goal or the order asks whether a second run has finished.
+fn last_steps(model: &Model, module: &mut Module, environment: &Environment) {
+    let needs_two = |goal: &Located| {
+        matches!(goal.assertion.core(), Assertion::Agree { .. } | Assertion::Precedes { injective: true, .. })
+            || !goal.losses.is_empty()
+    };
+    if environment.order.is_some() || model.spec.goals.is_empty() || model.spec.goals.iter().any(needs_two) {
+        return;
+    }
+    let mut runs = Vec::new();
+    for role in &model.roles.roles {
+        let steps = role.steps.iter().enumerate().skip(1);
+        for (index, _) in steps.filter(|(_, step)| step.children.is_empty() && step.sends.is_empty()) {
+            runs.push(format!("[Run : {} @ {} | Held:Tuple]", model.syntax.name(&role.name), model.label(role, index)));
+        }
+    }
+    if !runs.is_empty() {
+        module.comment("A last step that sends nothing is of no use to another run, so it ends the execution.");
+        module.variable("Run", "Agent");
+        module.variable("Others", "Facts");
+    }
+    for run in runs {
+        module.define(&format!("{{{run} Others | Known}}"), &format!("ended({run} Others, Known)"));
+    }
 }
 
 /// An agent's fact in the initial state: its run, or, if starting takes a choice or a wait, a token for its own rule.
@@ -108,10 +140,13 @@ fn start(model: &Model, module: &mut Module, environment: &Environment, agent: &
         let open = format!("{}:{}", syntax.name(variable), syntax.name(model.type_in(role, variable)));
         let value = match (bound(&agent.bindings, variable), &parameter.origin) {
             (Some(given), _) => syntax.term(given),
-            (None, Origin::New) => format!("{}({name})", syntax.maker(variable)),
+            (None, Origin::New) => format!("{}({name})", syntax.tokens.maker(variable)),
             (None, Origin::LongTerm { family, holders }) => {
-                let holders = set(holders.iter().map(|holder| value_of(&values, holder)));
-                format!("{}({holders})", syntax.family(&model.roles.families[*family].name))
+                let holders = set(holders.iter().map(|holder| match bound(&role.steps[0].assigned, holder) {
+                    Some(fixed) => syntax.term(fixed),
+                    None => value_of(&values, holder),
+                }));
+                format!("{}({holders})", syntax.tokens.family(&model.roles.families[*family].name))
             }
             (None, Origin::Principal | Origin::Partner) => {
                 conditions.pick(&open, "principals");

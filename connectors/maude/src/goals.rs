@@ -9,7 +9,8 @@ use cil::roles::Role;
 use cil::{Assertion, Located, Loss, Name};
 
 use crate::model::Model;
-use crate::syntax::{Conditions, Module, join, ordered_terms, set};
+use crate::module::{Conditions, Module};
+use crate::syntax::{join, ordered_terms, set};
 
 /// A goal that the export checks.
 pub struct Goal<'a> {
@@ -28,7 +29,7 @@ pub fn list<'a>(model: &Model<'a>) -> (Vec<Goal<'a>>, Vec<String>) {
         if located.arrivals(role).is_empty() {
             warnings.push(format!("{title} is left out: only an undefined subprotocol could lead to it"));
         } else {
-            let name = model.syntax.coined(&format!("goal {index}"), &located.words(role).join("-"));
+            let name = model.syntax.tokens.coined(&format!("goal {index}"), &located.words(role).join("-"));
             goals.push(Goal { name, title, located, role });
         }
     }
@@ -76,7 +77,7 @@ struct Writer<'w> {
 impl Writer<'_> {
     fn write(&mut self) {
         let Goal { located, role, .. } = *self.goal;
-        for step in if located.is_judged_at_end() { located.onward(role) } else { located.arrivals(role) } {
+        for step in located.judged(role) {
             self.violation(step);
         }
         if let Some(correspondence) = located.correspondence(role) {

@@ -38,22 +38,22 @@ impl<'t> Layer<'t> {
     }
 }
 
-/// The reversible functions right above a variable in a pattern, outermost first, if there are any. A cipher counts
-/// only above a variable that can take what undoing it gives, which is an atom.
+/// The reversible functions right above a variable in a pattern, outermost first, if there are any. Undoing a cipher gives
+/// an atom, so it counts only above a variable that can take one, or inside a sum, which ciphers that cancel give back.
 pub fn undo<'t>(model: &Model, role: &Role, pattern: &'t Term, variable: &Name) -> Option<Vec<Layer<'t>>> {
     let takes_atoms = model.theory.signature.is_subtype(ATOM, model.type_in(role, variable));
-    let usable =
-        |layer: &Layer| model.theory.has(layer.function) && (takes_atoms || ![SE, SD, PED].contains(&layer.function));
-    pattern.subterms().filter(|term| !term.args.is_empty()).find_map(|term| descend(term, variable, &usable))
+    pattern.subterms().filter(|term| !term.args.is_empty()).find_map(|term| descend(model, term, variable, takes_atoms))
 }
 
-fn descend<'t>(term: &'t Term, variable: &Name, usable: &impl Fn(&Layer) -> bool) -> Option<Vec<Layer<'t>>> {
+fn descend<'t>(model: &Model, term: &'t Term, variable: &Name, with_ciphers: bool) -> Option<Vec<Layer<'t>>> {
     if term.as_name() == Some(variable) {
         return Some(Vec::new());
+    } else if !with_ciphers && [SE, SD, PED].contains(&term.head.as_str()) {
+        return None;
     }
     (0..term.args.len()).find_map(|position| {
-        let layer = Layer::of(term, position).filter(usable)?;
-        let mut layers = descend(&term.args[position], variable, usable)?;
+        let layer = Layer::of(term, position).filter(|layer| model.theory.has(layer.function))?;
+        let mut layers = descend(model, &term.args[position], variable, true)?;
         layers.insert(0, layer);
         Some(layers)
     })

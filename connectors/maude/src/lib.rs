@@ -18,8 +18,11 @@ mod environment;
 mod flow;
 mod goals;
 mod inverse;
+mod laws;
 mod library;
+mod lookahead;
 mod model;
+mod module;
 mod rules;
 mod signature;
 mod syntax;
@@ -71,10 +74,12 @@ fn header(spec: &Spec) -> String {
 ---   * The runs are the agents of the environment, and the principals are those that it declares.
 ---   * The attacker sends a run nothing but instances of the message that it waits for. For each variable in it, the
 ---     attacker tries up to {own} new values of a type, the values that the protocol could bring to that place, and terms of
----     the protocol's own shapes that it forges from those, nested up to {depth} deep. Each environment spells out these sets.
+---     the protocol's own shapes that it forges from those: with up to {places} places to fill, and nested up to {depth} deep.
+---     Each environment spells out these sets.
 ",
         name = cil::names::one_line(&spec.name),
         own = choices::OWN_VALUES,
+        places = choices::FORGED_PLACES,
         depth = choices::FORGING_DEPTH,
     )
 }

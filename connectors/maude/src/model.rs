@@ -1,13 +1,14 @@
 //! What all parts of an export share: the protocol, its theory and its names.
 
 use cil::export::ExportError;
-use cil::prelude::{ATOM, BITWISE, EXP, KAS, KEYPAIR, PED, PK, PKEY, PUB, SD, SE, SK, TRUE, XOR};
-use cil::roles::{Origin, Role, Roles};
+use cil::prelude::{ATOM, BITWISE, EXP, KAS, KEYPAIR, PED, PK, PKEY, PUB, SD, SE, SK, TRUE, XOR, ZERO};
+use cil::roles::{Role, Roles};
 use cil::theory::Theory;
-use cil::{Assertion, Axiom, Law, Name, Spec, Statement, Term};
+use cil::{Axiom, Law, Name, Property, Spec, Statement, Term};
 
 use crate::library;
-use crate::syntax::{Module, Syntax, join, ordered_terms};
+use crate::module::Module;
+use crate::syntax::{Syntax, join, ordered_terms};
 
 pub struct Model<'a> {
     pub spec: &'a Spec,
@@ -29,7 +30,7 @@ impl<'a> Model<'a> {
         if terms().flat_map(Term::subterms).any(|term| term.head == SE && theory.may_cancel(term)) {
             theory.bring_in(SD);
         }
-        if statements(spec, roles).any(Statement::has_bare_boolean) || theory.has(KEYPAIR) {
+        if roles.statements(spec).any(Statement::has_bare_boolean) || theory.has(KEYPAIR) {
             theory.bring_in(TRUE);
         }
         let is_loose_key = |name: &Name| {
@@ -45,7 +46,7 @@ impl<'a> Model<'a> {
         let modules = [
             (library::RUNS, true),
             (library::LOSSES, spec.goals.iter().any(|goal| !goal.losses.is_empty())),
-            (library::ORDER, statements(spec, roles).any(|statement| !ordered_terms(statement).is_empty())),
+            (library::ORDER, roles.statements(spec).any(|statement| !ordered_terms(statement).is_empty())),
             (library::EXCLUSIVE_OR, theory.has(XOR)),
             (library::POWERS, theory.has(EXP)),
             (library::KEY_AGREEMENT, theory.has(KAS)),
@@ -61,13 +62,19 @@ impl<'a> Model<'a> {
         self.modules.iter().any(|other| other.name == module.name)
     }
 
+    /// Is the function associative, or does an axiom of the protocol rewrite it?
+    pub fn has_laws(&self, function: &Name) -> bool {
+        let rewrites = |axiom: &Axiom| matches!(&axiom.law, Law::Equation { left, .. } if left.head == *function);
+        self.theory.signature.has(function, Property::Assoc) || self.spec.axioms.iter().any(rewrites)
+    }
+
     pub fn uses_bits(&self) -> bool {
-        BITWISE.iter().any(|function| self.theory.has(function)) || self.theory.has(cil::prelude::ZERO)
+        BITWISE.iter().any(|function| self.theory.has(function)) || self.theory.has(ZERO)
     }
 
     /// The name of one of the protocol's own modules.
     pub fn module_name(&self, part: &str) -> String {
-        cil::names::maude_token(&format!("{}-{part}", self.spec.name))
+        self.syntax.tokens.coined("module", &format!("{}-{part}", self.spec.name))
     }
 
     /// The declared type of a variable or constant.
@@ -78,16 +85,19 @@ impl<'a> Model<'a> {
     /// The type of the values that a variable takes in a role.
     pub fn type_in(&self, role: &Role, variable: &Name) -> &'a str {
         let ty = self.type_of(variable);
-        let takes_any_atom = self.spec.any_atom.iter().any(|any| any.role == role.name && any.variable == *variable);
-        if takes_any_atom && self.theory.signature.is_subtype(ty, ATOM) { ATOM } else { ty }
+        if self.spec.takes_any_atom(&role.name, variable) && self.theory.signature.is_subtype(ty, ATOM) {
+            ATOM
+        } else {
+            ty
+        }
     }
 
     /// The variables of a run's state after a step: what it holds, and its partners whose names it has yet to learn.
     pub fn state_variables<'r>(&self, role: &'r Role, step: usize) -> Vec<&'r Name> {
         let mut variables = role.held(step);
-        for parameter in role.parameters.iter().filter(|parameter| parameter.origin == Origin::Partner) {
-            if !variables.contains(&&parameter.variable) {
-                variables.push(&parameter.variable);
+        for partner in role.partners() {
+            if !variables.contains(&partner) {
+                variables.push(partner);
             }
         }
         variables
@@ -119,12 +129,4 @@ impl<'a> Model<'a> {
 /// The axioms of the protocol and of all its environments.
 pub fn axioms(spec: &Spec) -> impl Iterator<Item = &Axiom> {
     spec.axioms.iter().chain(spec.environments.iter().flat_map(|environment| &environment.axioms))
-}
-
-fn statements<'a>(spec: &'a Spec, roles: &'a Roles) -> impl Iterator<Item = &'a Statement> {
-    let goals = spec.goals.iter().filter_map(|goal| match goal.assertion.core() {
-        Assertion::Statement(statement) => Some(statement),
-        _ => None,
-    });
-    roles.roles.iter().flat_map(|role| &role.steps).flat_map(|step| step.tests.iter().chain(&step.assumed)).chain(goals)
 }

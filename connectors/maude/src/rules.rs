@@ -7,11 +7,13 @@ use cil::export::ExportError;
 use cil::names::one_line;
 use cil::prelude::{CAT, OBJECT, PED, PK, PUB, SE, SK};
 use cil::roles::{Role, Step};
-use cil::{Name, Statement, Term};
+use cil::{Axiom, Name, Statement, Term};
 
 use crate::inverse::undo;
-use crate::model::{Model, unsupported};
-use crate::syntax::{Conditions, Module, join, ordered_terms, set};
+use crate::lookahead::tests_ahead;
+use crate::model::{Model, axioms, unsupported};
+use crate::module::{Conditions, Module};
+use crate::syntax::{join, join_or, ordered_terms, set};
 
 pub fn role_module(model: &Model, role: &Role) -> Result<String, ExportError> {
     let syntax = &model.syntax;
@@ -30,7 +32,8 @@ pub fn role_module(model: &Model, role: &Role) -> Result<String, ExportError> {
     }
     for (index, step) in role.steps.iter().enumerate() {
         if let Some(parent) = step.parent {
-            Rule::new(model, role, &mut module, parent).write(parent, index)?;
+            let ahead = tests_ahead(model, role, index);
+            Rule::new(model, role, &mut module, parent, &ahead).write(parent, index)?;
         }
     }
 
@@ -60,11 +63,20 @@ struct Rule<'r> {
     module: &'r mut Module,
     bound: Vec<&'r Name>,
     conditions: Conditions,
+    /// The tests of later steps that the rule has yet to anticipate.
+    ahead: &'r [Statement],
 }
 
 impl<'r> Rule<'r> {
-    fn new(model: &'r Model<'r>, role: &'r Role, module: &'r mut Module, parent: usize) -> Self {
-        Rule { model, role, module, bound: model.state_variables(role, parent), conditions: Conditions::default() }
+    fn new(
+        model: &'r Model<'r>,
+        role: &'r Role,
+        module: &'r mut Module,
+        parent: usize,
+        ahead: &'r [Statement],
+    ) -> Self {
+        let bound = model.state_variables(role, parent);
+        Rule { model, role, module, bound, conditions: Conditions::default(), ahead }
     }
 
     fn write(mut self, parent: usize, index: usize) -> Result<(), ExportError> {
@@ -74,7 +86,7 @@ impl<'r> Rule<'r> {
             self.receive(message.fields.iter().flat_map(Term::items).collect());
         }
         for variable in &step.fresh {
-            self.assign(variable, format!("{}(Run)", syntax.maker(variable)));
+            self.assign(variable, format!("{}(Run)", syntax.tokens.maker(variable)));
         }
         step.tests.iter().try_for_each(|test| self.test(test))?;
         for (variable, value) in &step.assigned {
@@ -92,7 +104,7 @@ impl<'r> Rule<'r> {
         let known = if step.sends.is_empty() { "Known".into() } else { format!("learn({sent}, Known)") };
         self.module.comment(&describe(model, role, step));
         self.module.rule(
-            &syntax.coined("rule", &format!("{}-{}", role.principal, model.label(role, index))),
+            &syntax.tokens.coined("rule", &format!("{}-{}", role.principal, model.label(role, index))),
             &format!("{{{}{before} Others | Known}}", run(parent)),
             &format!("{{{}{after} Others | {known}}}", run(index)),
             &self.conditions,
@@ -114,76 +126,102 @@ impl<'r> Rule<'r> {
     /// Takes the items with the fewest open variables first, so that a wrong choice fails early.
     fn receive(&mut self, mut items: Vec<&'r Term>) {
         while let Some(next) = (0..items.len()).min_by_key(|&item| self.unbound(items[item]).len()) {
-            let item = items.remove(next);
-            self.choose(item, "compounds(Known)", |this, variable| {
-                let choices = format!("{}(Known)", this.model.syntax.choices(&this.role.principal, variable));
-                match this.key_above(item, variable) {
-                    Some(key) => format!("under({}, Known, {choices})", this.model.syntax.term(key)),
-                    None => choices,
-                }
-            });
-            self.conditions.require(format!("Known |- {}", self.model.syntax.term(item)));
+            let (item, role, syntax) = (items[next], self.role, &self.model.syntax);
+            let usual = |variable: &Name| format!("{}(Known)", syntax.choices(&role.principal, variable));
+            self.choose(item, "compounds(Known)", &items, usual);
+            self.conditions.require(format!("Known |- {}", syntax.term(item)));
+            items.remove(next);
         }
     }
 
-    /// The key of a ciphertext that has this variable among several items, if the key is fixed by now and there is no
-    /// other way to the ciphertext than to have the key or to have seen it.
-    fn key_above(&self, item: &'r Term, variable: &Name) -> Option<&'r Term> {
-        let (SE | PED, [key, body]) = (item.head.as_str(), &*item.args) else { return None };
-        let is_plain = body.head == CAT && crate::model::axioms(self.model.spec).all(|axiom| axiom.source.is_none());
-        let is_item = body.items().iter().any(|item| item.as_name() == Some(variable));
-        (is_plain && is_item && self.unbound(key).is_empty()).then_some(key)
+    /// A part of an item that stands beside the variable and is fixed by now: the key of a ciphertext, or else the last
+    /// one. There is none unless the only ways to the item are to have all its parts, or to have seen it.
+    fn companion(&self, item: &'r Term, variable: &Name) -> Option<&'r Term> {
+        let Model { spec, theory, .. } = self.model;
+        let (body, keys) = item.args.split_last()?;
+        let mentions =
+            |axiom: &Axiom| axiom.law.terms().into_iter().flat_map(Term::subterms).any(|t| t.head == item.head);
+        let is_free = body.head == CAT
+            && ([SE, PED].contains(&item.head.as_str()) || !self.model.has_laws(&item.head))
+            && !axioms(spec).filter(|axiom| axiom.source.is_some()).any(mentions);
+        let items = body.items();
+        if !is_free || items.iter().all(|item| item.as_name() != Some(variable)) {
+            return None;
+        }
+        let is_public = |part: &Term| part.is_numeral() || theory.signature.is_principal(&part.head);
+        keys.iter().chain(items.into_iter().rev()).find(|part| !is_public(part) && self.unbound(part).is_empty())
     }
 
     fn test(&mut self, statement: &'r Statement) -> Result<(), ExportError> {
-        let syntax = &self.model.syntax;
-        match statement {
-            Statement::And(parts) => return parts.iter().try_for_each(|part| self.test(part)),
-            Statement::Equal(a, b) => {
-                let (pattern, value) = if self.unbound(a).is_empty() { (b, a) } else { (a, b) };
-                if let ([variable], []) = (&self.unbound(pattern)[..], &self.unbound(value)[..])
-                    && pattern.args.is_empty()
-                {
-                    self.assign(variable, syntax.term(value));
-                    self.check_type(variable);
-                    return Ok(());
-                } else if self.unbound(value).is_empty() {
-                    let parts = format!("parts({})", syntax.term(value));
-                    self.choose(pattern, &parts, |_, _| parts.clone());
-                }
-            }
-            _ => {}
+        if let Statement::And(parts) = statement {
+            return parts.iter().try_for_each(|part| self.test(part));
+        } else if self.bind(statement) {
+            return Ok(());
+        } else if let Some(variable) = statement.terms().into_iter().flat_map(|term| self.unbound(term)).next() {
+            let role = &self.role.name;
+            return Err(unsupported(format!("the test `{statement}` of {role}, which leaves {variable} open")));
         }
-        if let Some(variable) = statement.terms().into_iter().flat_map(|term| self.unbound(term)).next() {
-            return Err(unsupported(format!(
-                "the test `{statement}` of {}, which leaves {variable} open",
-                self.role.name
-            )));
-        }
-        self.conditions.judge(syntax, statement, true);
+        self.conditions.judge(&self.model.syntax, statement, true);
         Ok(())
     }
 
+    /// Gives values to the open variables on one side of an equation. True if that makes it hold.
+    fn bind(&mut self, statement: &'r Statement) -> bool {
+        let Statement::Equal(a, b) = statement else { return false };
+        let (pattern, value) = if self.unbound(a).is_empty() { (b, a) } else { (a, b) };
+        if !self.unbound(value).is_empty() {
+            return false;
+        }
+        let value = self.model.syntax.term(value);
+        if let ([variable], []) = (&self.unbound(pattern)[..], &*pattern.args) {
+            self.assign(variable, value);
+            self.check_type(variable);
+            return true;
+        }
+        let parts = format!("parts({value})");
+        self.choose(pattern, &parts, &[], |_| parts.clone());
+        false
+    }
+
     /// Picks a value for each open variable of a pattern: one of its `usual` values, or, if a reversible function hides
-    /// it, one that makes that function's result a member of `results`.
-    fn choose(&mut self, pattern: &'r Term, results: &str, usual: impl Fn(&Self, &Name) -> String) {
+    /// it, one that makes that function's result a member of `results`. The attacker has yet to derive the `items`.
+    fn choose(&mut self, pattern: &'r Term, results: &str, items: &[&'r Term], usual: impl Fn(&Name) -> String) {
+        let Model { syntax, theory, .. } = self.model;
         let mut variables = self.unbound(pattern);
         variables.sort_by_key(|variable| undo(self.model, self.role, pattern, variable).is_some());
         for variable in variables {
-            let values = if self.model.theory.signature.is_principal(variable) {
-                if self.model.theory.naming_function().is_some() {
-                    "principals & compounds(Known)"
-                } else {
-                    "principals"
-                }
-                .into()
+            let values = if !theory.signature.is_principal(variable) {
+                let values = set([usual(variable)].into_iter().chain(self.undone(pattern, variable, results)));
+                let companions = items.iter().filter_map(|item| self.companion(item, variable));
+                companions.fold(values, |values, part| format!("beside({}, Known, {values})", syntax.term(part)))
+            } else if theory.naming_function().is_some() {
+                "principals & compounds(Known)".into()
             } else {
-                let undone = self.undone(pattern, variable, results);
-                set([usual(self, variable)].into_iter().chain(undone))
+                "principals".into()
             };
             self.conditions.pick(&self.model.syntax.name(variable), &values);
             self.bound.push(variable);
             self.check_type(variable);
+            if !items.is_empty() {
+                self.anticipate(items);
+            }
+        }
+    }
+
+    /// Makes the tests ahead, as far as the values so far decide them. The `items` have yet to be received.
+    fn anticipate(&mut self, items: &[&'r Term]) {
+        let received = self.model.theory.variables(items.iter().copied());
+        while let Some((test, later)) = self.ahead.split_first() {
+            let open: Vec<_> = test.terms().into_iter().map(|term| self.unbound(term)).collect();
+            let is_its_own = |name: &&Name| !received.contains(name) && !self.role.makes(name);
+            let binds = matches!(test, Statement::Equal(..)) && open.iter().any(Vec::is_empty);
+            if !open.concat().iter().all(|name| binds && is_its_own(name)) {
+                return;
+            }
+            self.ahead = later;
+            if !self.bind(test) {
+                self.conditions.judge(&self.model.syntax, test, true);
+            }
         }
     }
 
@@ -223,5 +261,5 @@ fn describe(model: &Model, role: &Role, step: &Step) -> String {
         Some(arrow) => format!("{verb} message {}", one_line(&arrow.label)),
         None => verb.into(),
     });
-    format!("Role {} {}.", role.principal, crate::syntax::join_or(acts, " and ", "acts on its own"))
+    format!("Role {} {}.", role.principal, join_or(acts, " and ", "acts on its own"))
 }

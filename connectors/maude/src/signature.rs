@@ -1,15 +1,15 @@
-//! Sorts, operators and equations from the symbols and axioms.
+//! Sorts and operators from the symbols, and what the attacker can build with them.
 
-use cil::algebra::permutes;
 use cil::export::ExportError;
-use cil::names::one_line;
-use cil::prelude::{ATOM, BITWISE, CAT, EXP, FIELD, KAP, KAS, KEYPAIR, OBJECT, PK, PRINCIPAL, SD, SE, SK, TRUE};
-use cil::roles::Origin;
-use cil::{Axiom, Law, Name, Property, Symbol, Term};
+use cil::prelude::{ATOM, BITWISE, CAT, FIELD, OBJECT, PRINCIPAL};
+use cil::roles::{Role, Step};
+use cil::{Name, Property, Symbol, Term};
+use rustc_hash::FxHashSet;
 
-use crate::model::{Model, unsupported};
-use crate::syntax::{Conditions, Module, call, join, set};
-use crate::{analysis, library};
+use crate::model::{Model, axioms};
+use crate::module::{Conditions, Module};
+use crate::syntax::{call, join, set};
+use crate::{laws, library};
 
 /// The module with all that the protocol declares outside its environments.
 pub fn protocol(model: &Model) -> Result<String, ExportError> {
@@ -31,9 +31,9 @@ pub fn protocol(model: &Model) -> Result<String, ExportError> {
     functions(model, &mut module, |name| !is_local(name));
     made_values(model, &mut module);
     if model.uses(&library::KEY_PAIRS) {
-        key_pairs(model, &mut module);
+        laws::key_pairs(model, &mut module);
     }
-    laws(model, &mut module, &spec.axioms, &[])?;
+    laws::write(model, &mut module, &spec.axioms, &[])?;
     Ok(module.finish(&model.module_name("TERMS")))
 }
 
@@ -53,35 +53,40 @@ pub fn functions(model: &Model, module: &mut Module, is_chosen: impl Fn(&Name) -
 
 /// Can a run pass a function an argument that is not of the declared type? Maude would make no message of that.
 fn values_may_leave_their_types(model: &Model) -> bool {
-    let equations = model.theory.equations(crate::model::axioms(model.spec));
+    let theory = &model.theory;
+    let equations = theory.equations(axioms(model.spec));
     let rewrites = |term: &Term| equations.iter().any(|(left, _)| left.head == term.head && left.args.len() == 1);
-    let terms = model.roles.roles.iter().flat_map(|role| &role.steps).flat_map(|step| step.terms());
+    let misfits = |(value, ty): (&Term, &str)| !theory.signature.is_subtype(theory.type_of(value), ty);
+    let has_misfit = |term: &Term| {
+        let declared = theory.signature.get(&term.head).into_iter().flat_map(|function| &function.args);
+        term.args.iter().zip(declared.map(Name::as_str)).any(misfits)
+    };
+    let steps = || model.roles.roles.iter().flat_map(|role| &role.steps);
+    let mut terms = steps().flat_map(Step::terms).flat_map(Term::subterms);
     !model.spec.any_atom.is_empty()
-        || crate::model::axioms(model.spec).any(|axiom| axiom.source.is_some())
-        || terms.flat_map(Term::subterms).any(|term| model.theory.may_cancel(term) || rewrites(term))
+        || axioms(model.spec).any(|axiom| axiom.source.is_some())
+        || steps().flat_map(|step| &step.assigned).any(|(variable, value)| misfits((value, model.type_of(variable))))
+        || terms.any(|term| theory.may_cancel(term) || rewrites(term) || has_misfit(term))
 }
 
 fn function(model: &Model, module: &mut Module, symbol: &Symbol, is_loose: bool) {
     let Model { syntax, theory, .. } = model;
     let name = syntax.name(&symbol.name);
-    let is_key = |position| position == 0 && (symbol.name == SE || symbol.name == SD);
-    let types: Vec<&str> = (0..).zip(&symbol.args).map(|(i, ty)| if is_key(i) { ATOM } else { ty }).collect();
     let (is_assoc, is_comm) = (symbol.has(Property::Assoc), symbol.has(Property::Comm));
-    let sort = |ty| match theory.signature.is_subtype(ty, FIELD) {
-        true if is_assoc || is_loose && !theory.signature.is_subtype(ty, PRINCIPAL) => FIELD,
-        _ => ty,
+    let sort = |ty: &Name| {
+        syntax.name(if (is_assoc || is_loose) && theory.signature.is_subtype(ty, FIELD) { FIELD } else { ty })
     };
-    let attributes = match (types.len(), is_assoc, is_comm) {
+    let attributes = match (symbol.args.len(), is_assoc, is_comm) {
         (2, true, true) => " [assoc comm]",
         (2, true, false) => " [assoc]",
         (2, false, true) => " [comm]",
         _ => "",
     };
-    let domain: String = types.iter().map(|ty| syntax.name(sort(ty)) + " ").collect();
+    let domain: String = symbol.args.iter().map(|ty| sort(ty) + " ").collect();
     let range = if BITWISE.contains(&symbol.name.as_str()) { "Bits".into() } else { syntax.name(&symbol.ty) };
     module.declare(format!("op {name} : {domain}-> {range}{attributes}"));
 
-    let args: Vec<String> = (1..=types.len()).map(|position| format!("X'{position}")).collect();
+    let args: Vec<String> = (1..=symbol.args.len()).map(|position| format!("X'{position}")).collect();
     let term = call(&name, args.iter().cloned());
     let is_secret = args.is_empty() && symbol.has(Property::Crypto) && !symbol.has(Property::Exposed);
     let owners = theory.signature.owners(symbol).map_or(vec![None], |owners| owners.into_iter().map(Some).collect());
@@ -90,12 +95,7 @@ fn function(model: &Model, module: &mut Module, symbol: &Symbol, is_loose: bool)
         if let Some(position) = owner {
             conditions.require(format!("secrets({}) in Known", args[position]));
         }
-        for (arg, &ty) in args.iter().zip(&types) {
-            if sort(ty) != ty {
-                conditions.require(format!("{arg} :: {}", syntax.name(ty)));
-            }
-            conditions.require(format!("Known |- {arg}"));
-        }
+        args.iter().for_each(|arg| conditions.require(format!("Known |- {arg}")));
         module.equation(&format!("builds(Known, {term})"), "true", &conditions);
     }
     if !args.is_empty() {
@@ -108,17 +108,9 @@ fn function(model: &Model, module: &mut Module, symbol: &Symbol, is_loose: bool)
 /// The values that runs make, and the long-term values that they share.
 fn made_values(model: &Model, module: &mut Module) {
     let Model { syntax, theory, .. } = model;
-    let mut made: Vec<&Name> = Vec::new();
-    for role in &model.roles.roles {
-        let at_start = role.parameters.iter().filter(|parameter| parameter.origin == Origin::New);
-        for variable in at_start.map(|new| &new.variable).chain(role.steps.iter().flat_map(|step| &step.fresh)) {
-            if !made.contains(&variable) {
-                made.push(variable);
-            }
-        }
-    }
-    for variable in made {
-        let maker = syntax.maker(variable);
+    let mut declared = FxHashSet::default();
+    for variable in model.roles.roles.iter().flat_map(Role::made).filter(|&variable| declared.insert(variable)) {
+        let maker = syntax.tokens.maker(variable);
         module.declare(format!("op {maker} : Agent -> {}", syntax.name(model.type_of(variable))));
         if !theory.signature.has(variable, Property::Crypto) {
             module.variable("Run", "Agent");
@@ -126,7 +118,7 @@ fn made_values(model: &Model, module: &mut Module) {
         }
     }
     for family in &model.roles.families {
-        let name = syntax.family(&family.name);
+        let name = syntax.tokens.family(&family.name);
         module.declare(format!("op {name} : Set -> {}", syntax.name(&family.ty)));
         module.variable("X'1", OBJECT);
         let mut conditions = Conditions::default();
@@ -142,75 +134,4 @@ fn made_values(model: &Model, module: &mut Module) {
             &format!("apply('{name}, Rest:Set & X'1, More:Tuple)"),
         );
     }
-}
-
-/// Fits the principals' own keys into the library's module of key pairs.
-fn key_pairs(model: &Model, module: &mut Module) {
-    let name = |function| model.syntax.name(function);
-    if model.theory.has(PK) {
-        module.comment("A principal's keys are each other's opposites.");
-        for (key, opposite) in [(name(PK), name(SK)), (name(SK), name(PK))] {
-            module.define(&format!("paired({key}(X'1))"), &format!("{opposite}(X'1)"));
-            module.define(&format!("has-half({key}(X'1))"), "false");
-        }
-    }
-    if model.theory.has(KEYPAIR) {
-        let mut conditions = Conditions::default();
-        conditions.require("X'1 in opposites(X'2)".into());
-        module.equation(&format!("{}(X'1, X'2)", name(KEYPAIR)), &name(TRUE), &conditions);
-    }
-}
-
-/// Writes axioms as equations, and as ways for the attacker to learn more. The `earlier` ones are written already.
-pub fn laws(model: &Model, module: &mut Module, axioms: &[Axiom], earlier: &[Axiom]) -> Result<(), ExportError> {
-    let Model { syntax, theory, .. } = model;
-    let refuse = |axiom: &Axiom, why: &str| {
-        let text = axiom.source.as_ref().map_or_else(|| axiom.law.to_string(), |source| one_line(&source.text));
-        Err(unsupported(format!("the axiom `{text}`, which {why}")))
-    };
-    let is_rearranged =
-        |term: &Term| term.head == EXP || term.head == KAS && term.args.first().is_some_and(|half| half.head != KAP);
-    let mut equations: Vec<(String, String)> = Vec::new();
-    for (index, axiom) in axioms.iter().enumerate() {
-        match &axiom.law {
-            Law::Other(_) => return refuse(axiom, "is not a plain equation"),
-            Law::Equation { left, right } if permutes(&theory.signature, left, right) => {
-                return refuse(axiom, "only permutes its variables; declare a commutative function COMM instead");
-            }
-            Law::Equation { left: matched, .. } | Law::Invertible { term: matched, .. }
-                if matched.subterms().any(is_rearranged) =>
-            {
-                return refuse(axiom, "looks inside a power or a key agreement");
-            }
-            Law::Equation { left, right } if theory.covers(left) => {
-                equations.push((syntax.pattern(left), syntax.term(right)));
-            }
-            Law::Keypair(one, other) => {
-                let clashes = |key: &Term| {
-                    let pairs = earlier.iter().chain(&axioms[..index]).filter(|a| matches!(a.law, Law::Keypair(..)));
-                    pairs.flat_map(|pair| pair.law.terms()).any(|paired| paired.head == key.head)
-                        || [PK, SK].contains(&key.head.as_str())
-                };
-                let mut heads = [one.head.as_str(), &other.head];
-                heads.sort_unstable();
-                if heads == [PK, SK] && one.args == other.args {
-                    continue;
-                }
-                let variables = |key| theory.variables([key]).into_iter().collect::<std::collections::BTreeSet<_>>();
-                if clashes(one) || clashes(other) || variables(one) != variables(other) {
-                    return refuse(axiom, "may give one key several opposites");
-                }
-                for (key, opposite) in [(one, other), (other, one)] {
-                    equations.push((format!("paired({})", syntax.term(key)), syntax.term(opposite)));
-                }
-            }
-            Law::Equation { .. } | Law::Invertible { .. } => continue,
-        }
-        model.declare_variables(module, axiom.law.terms());
-    }
-    if !equations.is_empty() {
-        module.comment("The axioms.");
-    }
-    equations.iter().for_each(|(left, right)| module.define(left, right));
-    analysis::write(model, module, axioms, earlier)
 }

@@ -1,25 +1,25 @@
 //! The attacker's strands: one for each function that it can apply, and one for each axiom that gives it something.
 
-use cil::prelude::{ATOM, BITWISE, CAT, EXP, FIELD, PED, PK, PRINCIPAL, SK};
+use cil::prelude::{ATOM, BITWISE, CAT, EXP, FIELD, KAP, PED, PK, PRINCIPAL, SK, SKEY};
+use cil::roles::Origin;
 use cil::theory::Deduction;
-use cil::{Name, Symbol, Term};
+use cil::{Axiom, Law, Name, Property, Symbol, Term};
 
-use crate::algebra::key_pairs;
+use crate::equations::key_pairs;
 use crate::model::Model;
 
 /// The types of which the attacker makes values, each with the function that makes them.
 pub fn own_values<'m>(model: &Model<'m>) -> Vec<(&'m str, String)> {
     let steps = model.roles.roles.iter().flat_map(|role| &role.steps);
-    let public =
-        model.roles.roles.iter().flat_map(|role| &role.parameters).filter(|p| p.origin == cil::roles::Origin::Public);
-    let variables = steps.flat_map(|step| &step.learned).chain(public.map(|parameter| &parameter.variable));
+    let public = model.roles.roles.iter().flat_map(|role| role.starting(Origin::Public));
+    let variables = steps.flat_map(|step| &step.learned).chain(public);
     let mut types: Vec<&str> =
         variables.map(|variable| model.type_of(variable)).chain(model.exponent_types()).collect();
-    types.extend(model.theory.has(cil::prelude::KAP).then_some(cil::prelude::SKEY));
+    types.extend(model.theory.has(KAP).then_some(SKEY));
     types.retain(|ty| !model.theory.signature.is_subtype(ty, PRINCIPAL));
     types.sort_unstable();
     types.dedup();
-    types.into_iter().map(|ty| (ty, model.coined("own", &format!("fake-{}", model.sort(ty))))).collect()
+    types.into_iter().map(|ty| (ty, model.tokens.coined("own", &format!("fake-{}", model.sort(ty))))).collect()
 }
 
 fn strand(fresh: &str, premises: &[String], result: &str) -> String {
@@ -28,38 +28,64 @@ fn strand(fresh: &str, premises: &[String], result: &str) -> String {
 }
 
 pub fn strands(model: &Model) -> Vec<String> {
-    let head = model.variable("Head", &model.sort(if model.regroups() { FIELD } else { ATOM }));
-    let body = model.variable("Body", &model.sort(FIELD));
-    let pair = format!("{head} ; {body}");
-    let mut strands = vec![
-        strand("nil", &[head.clone(), body.clone()], &pair),
-        strand("nil", std::slice::from_ref(&pair), &head),
-        strand("nil", &[pair], &body),
-    ];
+    let mut strands = concatenations(model);
+    functions(model, &mut strands);
+    deductions(model, &mut strands);
+    let anyone = model.variable("Anyone", &model.sort(PRINCIPAL));
+    for family in model.roles.families.iter().filter(|family| family.secret) {
+        let exposed = model.exposed_sort(PRINCIPAL).map(|sort| model.variable("Mallory", &sort));
+        let value = |exposed| format!("{}({exposed}, {anyone})", model.tokens.family(&family.name));
+        strands.extend(exposed.map(|exposed| strand("nil", &[], &value(exposed))));
+    }
+    for (_, maker) in own_values(model) {
+        let fresh = model.variable("r", "Fresh");
+        strands.push(strand(&fresh, &[], &format!("{maker}({fresh})")));
+    }
+    strands.push(strand("nil", &[], &anyone));
+    strands
+}
+
+fn body(model: &Model) -> String {
+    model.variable("Body", &model.sort(FIELD))
+}
+
+/// Joining and splitting, unless nothing looks at a concatenation.
+fn concatenations(model: &Model) -> Vec<String> {
+    let mut terms = model.terms.iter().chain(model.equations.iter().flat_map(|(left, _)| left.subterms()));
+    if terms.all(|term| term.head != CAT) {
+        return Vec::new();
+    }
+    let (head, body) = (model.variable("Head", &model.sort(if model.regroups() { FIELD } else { ATOM })), body(model));
+    let pair = [format!("{head} ; {body}")];
+    let (first, rest) = (strand("nil", &pair, &head), strand("nil", &pair, &body));
+    vec![strand("nil", &[head, body], &pair[0]), first, rest]
+}
+
+fn functions(model: &Model, strands: &mut Vec<String>) {
     // Where the principals' keys serve only as keys, encrypting under them is all that the attacker needs of them.
-    let keys = || model.terms.iter().filter(|term| term.head == PED).map(|term| &term.args[0]);
-    let has_plain_keys = keys().all(|key| key.head == PK || key.head == SK)
+    let has_plain_keys = keys(model).all(is_principals_key)
         && [PK, SK].iter().all(|key| is_only_a_key(model, &Name::from(*key)))
-        && model.spec.axioms.iter().all(|axiom| !matches!(axiom.law, cil::Law::Keypair(..)));
+        && model.spec.axioms.iter().all(|axiom| !matches!(axiom.law, Law::Keypair(..)));
     for function in model.theory.functions().filter(|symbol| !symbol.args.is_empty() && symbol.name != CAT) {
-        let is_used = keys().any(|key| key.head == function.name) || model.cancelling.contains(&PED);
         match (function.name.as_str(), &function.args[..]) {
             (PED, _) if has_plain_keys => {}
             (PK | SK, [ty]) if has_plain_keys => {
+                let is_used = keys(model).any(|key| key.head == function.name) || model.cancelling.contains(&PED);
                 let sort = if function.name == SK { model.exposed_sort(ty) } else { Some(model.sort(ty)) };
                 let owner = sort.filter(|_| is_used).map(|sort| model.variable(&format!("{sort}1"), &sort));
-                let (ped, key) = (model.operator(PED), model.operator(&function.name));
-                let encrypt =
-                    |owner| strand("nil", std::slice::from_ref(&body), &format!("{ped}({key}({owner}), {body})"));
-                strands.extend(owner.map(encrypt));
+                let (ped, key, body) = (model.operator(PED), model.operator(&function.name), [body(model)]);
+                strands.extend(owner.map(|owner| strand("nil", &body, &format!("{ped}({key}({owner}), {})", body[0]))));
             }
-            _ => applications(model, function, &mut strands),
+            _ => applications(model, function, strands),
         }
     }
-    // An equation that the export keeps needs no strand: applying its function is enough.
-    let is_kept = |axiom: &&cil::Axiom| match &axiom.law {
-        cil::Law::Equation { left, .. } => model.equations.iter().any(|(kept, _)| *kept == left),
-        cil::Law::Invertible { term, .. } => axiom.source.is_none() && model.cancelling.contains(&term.head.as_str()),
+}
+
+/// What the axioms give. An equation that the export keeps needs no strand: applying its function is enough.
+fn deductions(model: &Model, strands: &mut Vec<String>) {
+    let is_kept = |axiom: &&Axiom| match &axiom.law {
+        Law::Equation { left, .. } => model.equations.iter().any(|(kept, _)| *kept == left),
+        Law::Invertible { term, .. } => axiom.source.is_none() && model.cancelling.contains(&term.head.as_str()),
         _ => false,
     };
     for deduction in model.theory.deductions(model.spec.axioms.iter().filter(|axiom| !is_kept(axiom))) {
@@ -69,22 +95,10 @@ pub fn strands(model: &Model) -> Vec<String> {
     }
     if !model.cancelling.contains(&PED) {
         for [key, opposite] in key_pairs(model) {
+            let body = body(model);
             strands.push(strand("nil", &[format!("{}({key}, {body})", model.operator(PED)), opposite], &body));
         }
     }
-    let anyone = model.variable("Anyone", &model.sort(PRINCIPAL));
-    for family in model.roles.families.iter().filter(|family| family.secret) {
-        let exposed = model.exposed_sort(PRINCIPAL).map(|sort| model.variable("Mallory", &sort));
-        strands.extend(
-            exposed.map(|exposed| strand("nil", &[], &format!("{}({exposed}, {anyone})", model.family(&family.name)))),
-        );
-    }
-    for (_, maker) in own_values(model) {
-        let fresh = model.variable("r", "Fresh");
-        strands.push(strand(&fresh, &[], &format!("{maker}({fresh})")));
-    }
-    strands.push(strand("nil", &[], &anyone));
-    strands
 }
 
 fn applications(model: &Model, function: &Symbol, strands: &mut Vec<String>) {
@@ -99,7 +113,8 @@ fn applications(model: &Model, function: &Symbol, strands: &mut Vec<String>) {
             let sort = match model.bits {
                 _ if owner == Some(position) => model.exposed_sort(ty),
                 Some(bits) if BITWISE.contains(&function.name.as_str()) => Some(model.sort(bits)),
-                _ => Some(model.variable_sort(ty)),
+                _ if function.name == EXP => Some(model.variable_sort(ty)),
+                _ => Some(model.argument_sort(ty)),
             };
             args.push(sort.map(|sort| model.variable(&format!("{sort}{}", position + 1), &sort)));
             if !model.theory.signature.is_subtype(ty, PRINCIPAL) {
@@ -116,7 +131,7 @@ fn applications(model: &Model, function: &Symbol, strands: &mut Vec<String>) {
 fn deduce(model: &Model, deduction: &Deduction) -> Option<String> {
     let signature = &model.theory.signature;
     let mut exposed: Vec<&Name> = deduction.owner.iter().map(|owner| &owner.head).collect();
-    if exposed.iter().any(|&owner| !signature.is_variable(owner) && !signature.has(owner, cil::Property::Exposed)) {
+    if exposed.iter().any(|&owner| !signature.is_variable(owner) && !signature.has(owner, Property::Exposed)) {
         return None;
     }
     // A premise that the attacker has from the start or never is decided here, which saves the search a step.
@@ -144,13 +159,21 @@ fn deduce(model: &Model, deduction: &Deduction) -> Option<String> {
 
 /// Might a run or an axiom encrypt under this ciphertext's kind of key? If not, only the attacker's own are to be opened.
 fn runs_may_make(model: &Model, ciphertext: &Term) -> bool {
-    let is_named = |key: &Term| [PK, SK].contains(&key.head.as_str());
-    let mut keys = model.terms.iter().filter(|term| term.head == PED).map(|term| &term.args[0]);
-    keys.any(|key| key.head == ciphertext.args[0].head || !is_named(key) || !is_named(&ciphertext.args[0]))
+    let own = &ciphertext.args[0];
+    keys(model).any(|key| key.head == own.head || !is_principals_key(key) || !is_principals_key(own))
 }
 
-/// Do the roles and the protocol's axioms use this function for nothing but the key of `ped`?
+/// The key of each `ped` in the protocol.
+fn keys<'m>(model: &'m Model) -> impl Iterator<Item = &'m Term> {
+    model.terms.iter().filter(|term| term.head == PED).map(|term| &term.args[0])
+}
+
+fn is_principals_key(key: &Term) -> bool {
+    key.head == PK || key.head == SK
+}
+
+/// Does the protocol use this function for nothing but the key of `ped`?
 fn is_only_a_key(model: &Model, function: &Name) -> bool {
-    let keys = model.terms.iter().filter(|term| term.head == PED && term.args[0].head == *function).count();
-    keys == model.terms.iter().filter(|term| term.head == *function).count()
+    let is_applied = |term: &&Term| term.head == *function;
+    keys(model).filter(is_applied).count() == model.terms.iter().filter(is_applied).count()
 }

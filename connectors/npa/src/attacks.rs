@@ -5,8 +5,9 @@ use cil::goals::Comparison;
 use cil::roles::Role;
 use cil::{Assertion, Located, Loss, Name};
 
+use crate::events::is_first;
 use crate::model::{Model, unsupported};
-use crate::strand::{Node, Strand, event_name, event_variables, first_news, news};
+use crate::strand::{Node, Strand};
 
 /// The most `EXPOSED` losses in one goal. Each subset of them is an attack state.
 const MAX_LOSSES: usize = 4;
@@ -47,13 +48,7 @@ pub fn of_goal<'g>(model: &'g Model<'g>, goal: &'g Located, role: &'g Role) -> R
     if steps.is_empty() {
         return Err(unsupported("a goal that only an undefined subprotocol could lead to".into()));
     } else if matches!(goal.assertion.core(), Assertion::Secret { .. }) {
-        // The search does not lengthen the strand of an attack state, so each later send needs a state of its own.
-        let arrives = |step: usize| role.path_to(step).iter().filter(|earlier| steps.contains(earlier)).eq([&step]);
-        steps = goal
-            .onward(role)
-            .into_iter()
-            .filter(|&step| arrives(step) || !news(model, role, step).is_empty())
-            .collect();
+        steps = lengths(model, goal, role);
     }
     let mut attacks = Vec::new();
     for &step in &steps {
@@ -69,6 +64,14 @@ pub fn of_goal<'g>(model: &'g Model<'g>, goal: &'g Located, role: &'g Role) -> R
     Ok(attacks)
 }
 
+/// The steps up to which an attack may need a run that has arrived at the goal. The search does not lengthen the strand
+/// of an attack state, so each later send needs a state of its own.
+fn lengths(model: &Model, goal: &Located, role: &Role) -> Vec<usize> {
+    let (arrivals, mut steps) = (goal.arrivals(role), goal.onward(role));
+    steps.retain(|&step| is_first(role, &arrivals, step) || !model.events.news(role, step).is_empty());
+    steps
+}
+
 /// A goal at one step, with the secrets of the `lost` principals given away.
 struct Case<'c> {
     model: &'c Model<'c>,
@@ -81,14 +84,14 @@ struct Case<'c> {
 impl<'c> Case<'c> {
     fn attacks(&self, attacks: &mut Vec<Attack>) -> Result<(), ExportError> {
         let Case { model, goal, role, step, .. } = *self;
-        let Some(mut run) = self.checked_run("", &self.lost)? else { return Ok(()) };
+        let Some(mut run) = self.checked_run(step, "")? else { return Ok(()) };
         let mut attack = self.attack(&run);
         if let Some(correspondence) = goal.correspondence(role) {
             let peer = model.roles.played_by(correspondence.peer);
             let variables = &correspondence.variables;
             let values: Vec<_> = variables.iter().map(|&variable| (variable, run.value(variable))).collect();
             attack.never = peer.map_or(Ok(Vec::new()), |peer| runs_holding(model, peer, &values))?;
-            let makes_one = |role| model.made_by(role).any(|made| variables.contains(&made));
+            let makes_one = |role: &Role| role.made().any(|made| variables.contains(&made));
             if correspondence.injective && !makes_one(role) {
                 if !peer.is_some_and(makes_one) {
                     return Err(unsupported("injectivity over values of which neither role makes one".into()));
@@ -116,11 +119,11 @@ impl<'c> Case<'c> {
         Ok(())
     }
 
-    /// The strand of a run that the goal speaks of, if the lost principals can be lost here.
-    fn checked_run(&self, mark: &str, lost: &[&'c Name]) -> Result<Option<Strand<'c>>, ExportError> {
+    /// The strand, up to step `end`, of a run that the goal speaks of, if the lost principals can be lost here.
+    fn checked_run(&self, end: usize, mark: &str) -> Result<Option<Strand<'c>>, ExportError> {
         let Case { model, goal, role, step, .. } = *self;
         let mut narrowed = Vec::new();
-        for &principal in lost {
+        for &principal in &self.lost {
             let sort = model.exposed_sort(model.type_of(principal));
             let Some(sort) = sort.filter(|_| role.principals(step, &model.theory.signature).contains(&principal))
             else {
@@ -130,10 +133,10 @@ impl<'c> Case<'c> {
         }
         let trusted = goal.trusted(role, step, &model.theory.signature);
         narrowed.extend(trusted.into_iter().map(|name| (name, model.honest_sort(model.type_of(name)))));
-        let mut run = Strand::new(model, role, step, mark, &narrowed)?;
+        let mut run = Strand::new(model, role, end, mark, &narrowed)?;
         // A principal that the run computes has no variable to narrow.
         for (principal, sort) in &narrowed {
-            if !model.is_variable_of(&run.value(principal), sort) && !lost.contains(principal) {
+            if !model.variables.borrow().has(&run.value(principal), sort) && !self.lost.contains(principal) {
                 run.nodes.push(Node::Test(
                     "eq",
                     run.value(principal),
@@ -159,8 +162,10 @@ impl<'c> Case<'c> {
     /// A second run with the same values. The peer makes one of them, so at most one of its runs can back the two.
     fn replays(&self, run: &Strand, variables: &[&Name]) -> Result<Vec<Attack>, ExportError> {
         let mut attacks = Vec::new();
-        for step in self.goal.arrivals(self.role) {
-            let Some(mut again) = Case { step, lost: Vec::new(), ..*self }.checked_run("'", &self.lost)? else {
+        let arrivals = self.goal.arrivals(self.role);
+        for end in lengths(self.model, self.goal, self.role) {
+            let step = self.role.path_to(end).into_iter().find(|step| arrivals.contains(step)).unwrap_or(end);
+            let Some(mut again) = Case { step, lost: self.lost.clone(), ..*self }.checked_run(end, "'")? else {
                 continue;
             };
             for variable in variables {
@@ -196,7 +201,7 @@ impl<'c> Case<'c> {
 /// Patterns for the runs of a role that hold these values. The search cuts a strand after the send that it needs, so
 /// there is one for each such cut. They fix nothing but the event, and so match whatever the equations make of the rest.
 fn runs_holding(model: &Model, role: &Role, values: &[(&Name, String)]) -> Result<Vec<String>, ExportError> {
-    let events = first_news(model, role, &values.iter().map(|(variable, _)| *variable).collect::<Vec<_>>());
+    let events = model.events.first_news(role, &values.iter().map(|(variable, _)| *variable).collect::<Vec<_>>());
     let mut patterns = Vec::new();
     for end in (0..role.steps.len()).filter(|&end| role.steps[end].children.is_empty()) {
         let mut count = 0;
@@ -210,10 +215,10 @@ fn runs_holding(model: &Model, role: &Role, values: &[(&Name, String)]) -> Resul
                 Node::Event(step, _) if events.contains(&step) => {
                     is_holding = true;
                     let value = |variable| values.iter().find(|(name, _)| *name == variable).map(|(_, v)| v.clone());
-                    let variables = event_variables(model, role, step).into_iter();
+                    let variables = model.events.recorded(role, step).iter().copied();
                     let args: Vec<_> =
                         variables.map(|variable| value(variable).unwrap_or_else(&mut anything)).collect();
-                    Node::Event(step, format!("{}({})", event_name(model, role, step), args.join(", ")))
+                    Node::Event(step, format!("{}({})", model.event(role, step), args.join(", ")))
                 }
                 Node::Event(step, _) => Node::Event(step, anything()),
                 Node::Send(_) => Node::Send(anything()),

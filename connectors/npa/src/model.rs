@@ -1,29 +1,24 @@
-//! The protocol's theory as Maude-NPA needs it, and the names of its sorts, operators and variables.
+//! The protocol's theory as Maude-NPA needs it.
 //!
 //! Maude-NPA unifies modulo equations only if none of them raises a term's sort. So a function that may rewrite to any
-//! field gets the sort `Field`, and `xor` and arithmetic get a sort `Bits` above those of their operands.
+//! field gets the sort `Field`, and `xor` and arithmetic get a sort `Bits` above those of their operands. Each equation
+//! slows the search, so a cipher has its own only if it may cancel in a run.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 
-use cil::algebra::permutes;
+use cil::algebra::{Algebra, permutes};
 use cil::export::ExportError;
-use cil::names::{MAUDE_WORDS, Namer, maude_token, one_line};
+use cil::maude::{Tokens, Variables};
 use cil::prelude::{
-    ATOM, BITWISE, CAT, EXP, FIELD, KAS, NAT, PED, PK, PRINCIPAL, PUB, SD, SE, SERVER, SK, SSK, TAPE, TRUE, XOR,
+    ATOM, BITWISE, CAT, EXP, FIELD, KAS, NAT, PED, PK, PRINCIPAL, PUB, SD, SE, SK, SSK, TAPE, TRUE, XOR,
 };
-use cil::roles::{Origin, Role, Roles};
+use cil::roles::Roles;
 use cil::theory::Theory;
-use cil::{Law, Name, Spec, Statement, Term};
+use cil::{Assertion, Law, Name, Spec, Statement, Term};
 
-/// What Maude-NPA and the export declare on messages.
-const RESERVED: &str = "agreed attack inconclusive verdict Base Bits empty emptyMsgSet emptyPrivate emptyPublic Event Exponents Fresh \
-    checkNotLeq filterTimeMsg fixIrrMsg generatedByIntruder ghost inI inst irr isGhostMsg Msg neq never nil noDup noMsg \
-    nullFresh pair Plain Power Private Public testisGhostMsg Vars \
-    resuscitated secret";
-/// The prelude's types that Maude-NPA has no sort for. It has hundreds, so any other type gets a suffix.
-const PLAIN_TYPES: &str = "Object Boolean Field Tape Atom Uid Principal Nonce Timestamp List Skey Pkey Pval PKUser \
-    Client Server Node";
+use crate::events::Events;
+use crate::syntax::RESERVED;
+
 pub const BITS: &str = "Bits";
 
 pub fn unsupported(construct: String) -> ExportError {
@@ -34,67 +29,62 @@ pub struct Model<'a> {
     pub spec: &'a Spec,
     pub roles: &'a Roles,
     pub theory: Theory<'a>,
-    /// Every compound term of the roles and of the protocol's own axioms.
+    pub algebra: Algebra<'a>,
+    pub events: Events<'a>,
+    /// Every occurrence of a compound term in the roles, the goals and the protocol's own axioms.
     pub terms: Vec<Term>,
     pub equations: Vec<(&'a Term, &'a Term)>,
     /// The ciphers that may cancel in a run, and so need their equations.
     pub cancelling: Vec<&'static str>,
     /// The sort of `xor` and arithmetic, if they are in play.
     pub bits: Option<&'static str>,
-    namer: RefCell<Namer>,
-    /// The variables in use, by sort.
-    variables: RefCell<BTreeMap<String, Vec<String>>>,
+    /// A function may get an argument of another type than it declares.
+    pub is_loose: bool,
+    pub tokens: Tokens,
+    /// The variables of the module that is being written.
+    pub variables: RefCell<Variables>,
 }
 
 impl<'a> Model<'a> {
     pub fn new(spec: &'a Spec, roles: &'a Roles) -> Result<Model<'a>, ExportError> {
         let mut theory = Theory::new(spec, roles);
-        let mut terms: Vec<Term> = Vec::new();
-        for role in &roles.roles {
-            for (index, step) in role.steps.iter().enumerate() {
-                terms.extend(step.terms().map(|term| role.expand(index, term)));
-                if step.tests.iter().chain(&step.assumed).any(Statement::has_bare_boolean) {
-                    theory.bring_in(TRUE);
-                }
-            }
+        let terms = compound_terms(spec, roles);
+        if roles.statements(spec).any(Statement::has_bare_boolean) {
+            theory.bring_in(TRUE);
         }
-        let own_axioms = spec.axioms.iter().filter(|axiom| axiom.source.is_some());
-        terms.extend(own_axioms.flat_map(|axiom| axiom.law.terms()).cloned());
         // Whoever has a key that is no principal's also has its public half, which opens what the key encrypts.
-        let mut keys = terms.iter().flat_map(Term::subterms).filter(|term| term.head == PED).map(|term| &term.args[0]);
-        if keys.any(|key| key.head != PK && key.head != SK) {
+        if terms.iter().any(|term| term.head == PED && term.args[0].head != PK && term.args[0].head != SK) {
             theory.bring_in(PUB);
         }
-        let rewrites = theory.equations(&spec.axioms);
-        let mut cancelling = Vec::new();
-        for ciphers in [&[PED][..], &[SE, SD]] {
-            let mut uses = terms.iter().flat_map(Term::subterms).filter(|term| ciphers.contains(&term.head.as_str()));
-            let may_become_one = |body: &Term| {
-                let mut results =
-                    rewrites.iter().filter(|(left, _)| left.head == body.head && left.head != SE && left.head != PED);
-                results.any(|(_, right)| ciphers.contains(&right.head.as_str()) || theory.type_of(right) == FIELD)
-            };
-            if uses.any(|term| theory.may_cancel(term) || may_become_one(&term.args[1])) {
-                ciphers.iter().for_each(|cipher| theory.bring_in(cipher));
-                cancelling.extend(ciphers);
-            }
-        }
-        let terms: Vec<Term> = terms.iter().flat_map(Term::subterms).filter(|t| !t.args.is_empty()).cloned().collect();
+        let cancelling = cancelling(spec, &theory, &terms);
+        cancelling.iter().for_each(|cipher| theory.bring_in(cipher));
 
         let mut equations = theory.equations(&spec.axioms);
-        let is_cipher = |head: &str| [PED, SE, SD].contains(&head);
-        let is_prelude_law = |left: &Term| left.args.get(1).is_some_and(|body| is_cipher(&body.head));
-        equations
-            .retain(|(left, _)| !is_cipher(&left.head) || !is_prelude_law(left) || cancelling.contains(&&*left.head));
+        let is_cipher = |term: &Term| [PED, SE, SD].contains(&term.head.as_str());
+        let cancels = |left: &Term| is_cipher(left) && left.args.get(1).is_some_and(is_cipher);
+        equations.retain(|(left, _)| !cancels(left) || cancelling.contains(&&*left.head));
         equations.retain(|(left, _)| left.head != SSK || theory.is_written(SSK));
         let mut operands =
             terms.iter().filter(|term| BITWISE.contains(&term.head.as_str())).flat_map(|term| &term.args);
         let bits = BITWISE.iter().any(|function| theory.has(function)).then(|| {
             if operands.any(|operand| theory.signature.is_subtype(ATOM, theory.type_of(operand))) { ATOM } else { BITS }
         });
-        let namer = Namer::new(MAUDE_WORDS.split_whitespace().chain(RESERVED.split_whitespace()), false).into();
-        let model =
-            Model { spec, roles, theory, terms, equations, cancelling, bits, namer, variables: RefCell::default() };
+        let mut model = Model {
+            spec,
+            roles,
+            algebra: Algebra::with_signature(theory.signature.clone(), &spec.axioms),
+            events: Events::new(spec, roles, &theory.signature),
+            theory,
+            terms,
+            equations,
+            cancelling,
+            bits,
+            is_loose: false,
+            tokens: Tokens::new(RESERVED.split_whitespace()),
+            variables: RefCell::default(),
+        };
+        model.is_loose = model.misfits().next().is_some()
+            || model.equations.iter().any(|(left, _)| model.range(&left.head) != model.theory.type_of(left));
         model.check_axioms()?;
         Ok(model)
     }
@@ -103,6 +93,12 @@ impl<'a> Model<'a> {
     fn check_axioms(&self) -> Result<(), ExportError> {
         if let Some(function) = self.theory.naming_function() {
             return Err(unsupported(format!("the function `{}`, whose values are principals", function.name)));
+        }
+        let is_strict = |term: &Term, ty| {
+            term.head == EXP || BITWISE.contains(&term.head.as_str()) || self.theory.signature.is_subtype(ty, PRINCIPAL)
+        };
+        if let Some((term, ty)) = self.misfits().find(|&(term, ty)| is_strict(term, ty)) {
+            return Err(unsupported(format!("`{term}`, whose argument may not be of type {ty}")));
         }
         let is_rearranged = |term: &Term| [EXP, KAS, XOR].contains(&term.head.as_str());
         let is_rewritten = |term: &Term| self.equations.iter().any(|(left, _)| left.head == term.head);
@@ -120,8 +116,7 @@ impl<'a> Model<'a> {
                 }
                 _ => continue,
             };
-            let text = axiom.source.as_ref().map_or_else(|| axiom.law.to_string(), |source| one_line(&source.text));
-            return Err(unsupported(format!("the axiom `{text}`, which {why}")));
+            return Err(unsupported(format!("the axiom `{}`, which {why}", axiom.text())));
         }
         for (left, _) in self.equations.iter().filter(|(left, _)| !BITWISE.contains(&left.head.as_str())) {
             let (declared, range) = (self.theory.type_of(left), self.range(&left.head));
@@ -148,6 +143,17 @@ impl<'a> Model<'a> {
         })
     }
 
+    /// Each term with an argument that may not be of the type that its function declares, and that type.
+    fn misfits(&self) -> impl Iterator<Item = (&Term, &Name)> {
+        let signature = &self.theory.signature;
+        self.terms.iter().flat_map(move |term| {
+            let declared = signature.get(&term.head).map_or(&[][..], |function| &function.args);
+            let misfits =
+                term.args.iter().zip(declared).filter(|(arg, ty)| !signature.is_subtype(self.range(&arg.head), ty));
+            misfits.map(move |(_, ty)| (term, ty))
+        })
+    }
+
     pub fn type_of(&self, name: &Name) -> &'a str {
         self.theory.type_of(&Term::name(name.clone()))
     }
@@ -168,32 +174,6 @@ impl<'a> Model<'a> {
         types
     }
 
-    /// The variables for which a role makes new values.
-    pub fn made_by<'r>(&self, role: &'r Role) -> impl Iterator<Item = &'r Name> + use<'r> {
-        let at_start = role.parameters.iter().filter(|parameter| parameter.origin == Origin::New);
-        at_start.map(|parameter| &parameter.variable).chain(role.steps.iter().flat_map(|step| &step.fresh))
-    }
-
-    /// A name that nothing else has, the same for the same `kind` and `stem`.
-    pub fn coined(&self, kind: &str, stem: &str) -> String {
-        self.namer.borrow_mut().name(&format!("{kind} {stem}"), |_| maude_token(stem))
-    }
-
-    pub fn sort(&self, ty: &str) -> String {
-        match ty {
-            NAT => self.coined("sort", "Number"),
-            BITS if self.bits.is_some() => BITS.into(),
-            _ if PLAIN_TYPES.split_whitespace().any(|plain| plain == ty) => self.coined("sort", ty),
-            _ => self.coined("sort", &format!("{ty}-Type")),
-        }
-    }
-
-    /// The sort of a variable of this type. Bits fit every atomic type but a principal.
-    pub fn variable_sort(&self, ty: &str) -> String {
-        let is = |of| self.theory.signature.is_subtype(ty, of);
-        self.sort(self.bits.filter(|_| self.is_bits(ty) && !is(PRINCIPAL)).unwrap_or(ty))
-    }
-
     /// Is this type under the sort of bits? It is if it meets the type of an operand or of a value that a run learns.
     pub fn is_bits(&self, ty: &str) -> bool {
         let signature = &self.theory.signature;
@@ -206,76 +186,37 @@ impl<'a> Model<'a> {
         under_atom(ty).is_some()
             && operands.chain(learned).chain([NAT]).any(|other| under_atom(other) == under_atom(ty))
     }
+}
 
-    pub fn honest_sort(&self, ty: &str) -> String {
-        self.coined("sort", &format!("Honest-{}", self.sort(ty)))
-    }
-
-    /// A protocol that uses `ssk` has no exposed servers.
-    pub fn exposed_sort(&self, ty: &str) -> Option<String> {
-        let is_trusted = self.theory.has(SSK) && self.theory.signature.is_subtype(ty, SERVER);
-        (!is_trusted).then(|| self.coined("sort", &format!("Exposed-{}", self.sort(ty))))
-    }
-
-    /// A function, constant or numeral. Constants start in lower case, since Maude-NPA's own variables do not.
-    pub fn operator(&self, name: &str) -> String {
-        let is_constant = self.theory.signature.get(name).is_none_or(|symbol| symbol.args.is_empty());
-        let stem = match name.split_at_checked(1) {
-            _ if Term::name(name).is_numeral() => format!("n{name}"),
-            Some((first, rest)) if is_constant => first.to_lowercase() + rest,
-            _ => name.into(),
-        };
-        self.coined(&format!("operator {name}"), &stem)
-    }
-
-    /// The function from a `Fresh` variable to the new value of a role's variable.
-    pub fn maker(&self, variable: &str) -> String {
-        self.coined("maker", &format!("new-{variable}"))
-    }
-
-    pub fn family(&self, name: &str) -> String {
-        self.coined("family", &format!("shared-{}", name.trim_end_matches('\'')))
-    }
-
-    /// Declares a variable. One stem gives different variables in different sorts.
-    pub fn variable(&self, stem: &str, sort: &str) -> String {
-        let name = self.coined(&format!("variable {sort}"), stem);
-        let mut variables = self.variables.borrow_mut();
-        let names = variables.entry(sort.into()).or_default();
-        if !names.contains(&name) {
-            names.push(name.clone());
+fn compound_terms(spec: &Spec, roles: &Roles) -> Vec<Term> {
+    let mut terms: Vec<Term> = Vec::new();
+    for role in &roles.roles {
+        for (index, step) in role.steps.iter().enumerate() {
+            terms.extend(step.terms().map(|term| role.expand(index, term)));
         }
-        name
-    }
-
-    pub fn is_variable_of(&self, name: &str, sort: &str) -> bool {
-        self.variables.borrow().get(sort).is_some_and(|names| names.iter().any(|other| other == name))
-    }
-
-    /// The declarations of the variables used since the last call.
-    pub fn take_variables(&self) -> String {
-        let declare = |(sort, names): (String, Vec<String>)| {
-            format!("  var{} {} : {sort} .\n", if names.len() > 1 { "s" } else { "" }, names.join(" "))
-        };
-        self.variables.take().into_iter().map(declare).collect()
-    }
-
-    /// A term, with `value` giving the text of each variable.
-    pub fn term(&self, term: &Term, value: &dyn Fn(&Name) -> String) -> String {
-        let each = |terms: Vec<&Term>| terms.into_iter().map(|term| self.term(term, value)).collect::<Vec<_>>();
-        if term.head == CAT {
-            each(term.items()).join(" ; ")
-        } else if self.theory.signature.is_variable(&term.head) {
-            value(&term.head)
-        } else if term.args.is_empty() {
-            self.operator(&term.head)
-        } else {
-            format!("{}({})", self.operator(&term.head), each(term.args.iter().collect()).join(", "))
+        for goal in spec.goals.iter().filter(|goal| goal.role == role.name) {
+            let Assertion::Statement(statement) = goal.assertion.core() else { continue };
+            for step in goal.arrivals(role) {
+                terms.extend(statement.terms().into_iter().map(|term| role.expand(step, term)));
+            }
         }
     }
+    let own_axioms = spec.axioms.iter().filter(|axiom| axiom.source.is_some());
+    terms.extend(own_axioms.flat_map(|axiom| axiom.law.terms()).cloned());
+    terms.iter().flat_map(Term::subterms).filter(|term| !term.args.is_empty()).cloned().collect()
+}
 
-    /// A variable of an axiom.
-    pub fn axiom_variable(&self, name: &Name) -> String {
-        self.variable(name, &self.variable_sort(self.type_of(name)))
-    }
+/// The ciphers with a body that is, or may be rewritten to, a ciphertext which they undo.
+fn cancelling(spec: &Spec, theory: &Theory, terms: &[Term]) -> Vec<&'static str> {
+    let mut rewrites = theory.equations(&spec.axioms);
+    rewrites.retain(|(left, _)| left.head != SE && left.head != PED);
+    let may_cancel = |ciphers: &&[&str]| {
+        let may_become_one = |body: &Term| {
+            let mut results = rewrites.iter().filter(|(left, _)| left.head == body.head);
+            results.any(|(_, right)| ciphers.contains(&right.head.as_str()) || theory.type_of(right) == FIELD)
+        };
+        let mut uses = terms.iter().filter(|term| ciphers.contains(&term.head.as_str()));
+        uses.any(|term| theory.may_cancel(term) || may_become_one(&term.args[1]))
+    };
+    [&[PED][..], &[SE, SD]].into_iter().filter(may_cancel).flatten().copied().collect()
 }

@@ -1,24 +1,21 @@
 //! A path of a role as a strand.
 //!
-//! A message becomes one node for each of its items, since the attacker joins and splits them at will. An item that the
-//! attacker has anyway, a name or what the run received in clear, is not sent: it would only lengthen the search.
-//!
-//! Where a goal asks what a run holds, the run first sends an *event* with those values. Nothing can open or receive
-//! one, so it changes no execution, but an attack state can say that there is no such run.
+//! A message becomes one node for each of its items, since the attacker joins and splits them at will.
 
 use cil::export::ExportError;
 use cil::prelude::TRUE;
-use cil::roles::{Origin, Role};
-use cil::{Assertion, Name, Property, Statement, Term};
+use cil::roles::{Origin, Role, Step};
+use cil::{Name, Property, Statement, Term};
 use rustc_hash::FxHashMap;
 
+use crate::events::is_name;
 use crate::model::{Model, unsupported};
 
 #[derive(Clone)]
 pub enum Node {
     Send(String),
     Receive(String),
-    /// The event of this step.
+    /// The event of this step, as a test that always passes. It costs the search no step, as a message would.
     Event(usize, String),
     /// `eq` or `neq`, between two terms.
     Test(&'static str, String, String),
@@ -27,7 +24,8 @@ pub enum Node {
 impl Node {
     pub fn text(&self) -> String {
         match self {
-            Node::Send(term) | Node::Event(_, term) => format!("+({term})"),
+            Node::Send(term) => format!("+({term})"),
+            Node::Event(_, event) => format!("({event} eq {event})"),
             Node::Receive(term) => format!("-({term})"),
             Node::Test(relation, a, b) => format!("(({a}) {relation} ({b}))"),
         }
@@ -36,52 +34,23 @@ impl Node {
 
 pub struct Strand<'s> {
     model: &'s Model<'s>,
-    pub fresh: Vec<String>,
+    fresh: Vec<String>,
     pub nodes: Vec<Node>,
     values: FxHashMap<&'s Name, String>,
 }
 
-/// The items that a step sends and that may be news to the attacker.
-pub fn news<'r>(model: &Model, role: &'r Role, step: usize) -> Vec<&'r Term> {
-    let messages = role.path_to(step).into_iter().flat_map(|step| &role.steps[step].receive);
-    let received: Vec<&Term> = messages.flat_map(|message| &message.fields).flat_map(Term::items).collect();
-    let items = role.steps[step].sends.iter().flat_map(|message| &message.fields).flat_map(Term::items);
-    items.filter(|item| !is_name(model, item) && !received.contains(item)).collect()
-}
-
-fn is_name(model: &Model, term: &Term) -> bool {
-    term.is_numeral() || term.args.is_empty() && model.theory.signature.is_principal(&term.head)
-}
-
-/// The steps at which a run that holds these variables first has news for the attacker. A run that has none is of no use
-/// to an attack, so no other step needs an event.
-pub fn first_news(model: &Model, role: &Role, variables: &[&Name]) -> Vec<usize> {
-    let mut steps = role.witnesses(variables);
-    steps.retain(|&step| !news(model, role, step).is_empty());
-    let is_first =
-        |&step: &usize| role.path_to(step).iter().all(|earlier| *earlier == step || !steps.contains(earlier));
-    steps.iter().copied().filter(is_first).collect()
-}
-
-/// The variables in a step's event, or none if it has no event.
-pub fn event_variables<'r>(model: &Model<'r>, role: &'r Role, step: usize) -> Vec<&'r Name> {
-    let mut wanted: Vec<&Name> = Vec::new();
-    for goal in &model.spec.goals {
-        let correspondence = model.roles.named(&goal.role).and_then(|checked| goal.correspondence(checked));
-        let variables = match correspondence {
-            Some(correspondence) if *correspondence.peer == role.principal => correspondence.variables,
-            _ if matches!(goal.assertion.core(), Assertion::Alive { .. }) => vec![&role.principal],
-            _ => continue,
-        };
-        if first_news(model, role, &variables).contains(&step) {
-            wanted.extend(variables);
+/// The strands of all paths of all roles.
+pub fn of_protocol(model: &Model) -> Result<String, ExportError> {
+    let mut strands = Vec::new();
+    for role in &model.roles.roles {
+        for path in role.paths() {
+            let strand = Strand::new(model, role, path[path.len() - 1], "", &[])?;
+            if !strand.nodes.is_empty() {
+                strands.push(format!("--- Role {}\n     {}", role.principal, strand.text(false)));
+            }
         }
     }
-    role.held(step).into_iter().filter(|variable| wanted.contains(variable)).collect()
-}
-
-pub fn event_name(model: &Model, role: &Role, step: usize) -> String {
-    model.coined(&format!("event {step}"), &format!("{}-at-{}", role.name, role.steps[step].label))
+    Ok(if strands.is_empty() { "empty".into() } else { strands.join(" &\n     ") })
 }
 
 impl<'s> Strand<'s> {
@@ -102,68 +71,79 @@ impl<'s> Strand<'s> {
             }
             None => model.variable(&format!("{variable}{mark}"), &model.variable_sort(model.type_of(variable))),
         };
-        for parameter in &role.parameters {
-            let variable = &parameter.variable;
-            let value = match &parameter.origin {
-                Origin::Principal | Origin::Partner => open(variable),
-                Origin::New => strand.make(variable, mark),
-                Origin::Public => {
-                    strand.nodes.push(Node::Receive(open(variable)));
-                    open(variable)
-                }
-                Origin::LongTerm { family, holders } => {
-                    let [one, other] = &holders[..] else {
-                        return Err(unsupported(format!("{variable}, a long-term value of more than two roles")));
-                    };
-                    let family = model.family(&model.roles.families[*family].name);
-                    format!("{family}({}, {})", strand.value(one), strand.value(other))
-                }
-            };
-            strand.values.insert(variable, value);
-        }
+        strand.start(role, mark, &open)?;
         for index in role.path_to(end) {
             let step = &role.steps[index];
             for variable in &step.fresh {
                 let value = strand.make(variable, mark);
                 strand.values.insert(variable, value);
             }
-            let received = model.theory.variables(step.receive.iter().flat_map(|message| &message.fields));
-            let mut tests: Vec<&Statement> = step.tests.iter().collect();
-            for variable in &step.learned {
-                if !strand.values.contains_key(variable) {
-                    let definition = tests.iter().position(|test| strand.definition(variable, test).is_some());
-                    let definition =
-                        definition.filter(|_| !received.contains(&variable)).map(|test| tests.remove(test));
-                    let value = definition.and_then(|test| strand.definition(variable, test));
-                    strand.values.insert(variable, value.map_or_else(|| open(variable), |value| strand.term(value)));
-                }
-            }
-            let items = step.receive.iter().flat_map(|message| &message.fields).flat_map(Term::items);
-            for item in items.filter(|item| !is_name(model, item)) {
-                strand.nodes.push(Node::Receive(strand.term(item)));
-            }
-            tests.into_iter().try_for_each(|test| strand.require(test, true))?;
-            for (variable, value) in &step.assigned {
-                strand.values.insert(variable, strand.term(value));
-            }
-            step.assumed.iter().try_for_each(|statement| strand.require(statement, true))?;
-            let values: Vec<_> = event_variables(model, role, index).into_iter().map(|v| strand.value(v)).collect();
+            strand.take(step, &open)?;
+            let values: Vec<_> = model.events.recorded(role, index).iter().map(|name| strand.value(name)).collect();
             if !values.is_empty() {
-                strand
-                    .nodes
-                    .push(Node::Event(index, format!("{}({})", event_name(model, role, index), values.join(", "))));
+                strand.nodes.push(Node::Event(index, format!("{}({})", model.event(role, index), values.join(", "))));
             }
-            for item in news(model, role, index) {
+            for item in model.events.news(role, index) {
                 strand.nodes.push(Node::Send(strand.term(item)));
             }
         }
         Ok(strand)
     }
 
+    /// Gives the run its parameters. `open` names a variable whose value the search is to find.
+    fn start(&mut self, role: &'s Role, mark: &str, open: &dyn Fn(&Name) -> String) -> Result<(), ExportError> {
+        let model = self.model;
+        for parameter in &role.parameters {
+            let variable = &parameter.variable;
+            let value = match &parameter.origin {
+                Origin::Principal | Origin::Partner => open(variable),
+                Origin::New => self.make(variable, mark),
+                Origin::Public => {
+                    self.nodes.push(Node::Receive(open(variable)));
+                    open(variable)
+                }
+                Origin::LongTerm { family, holders } => {
+                    let [one, other] = &holders[..] else {
+                        return Err(unsupported(format!("{variable}, a long-term value of more than two roles")));
+                    };
+                    let holder = |name: &Name| self.term(&role.expand(0, &Term::name(name.clone())));
+                    let family = model.tokens.family(&model.roles.families[*family].name);
+                    format!("{family}({}, {})", holder(one), holder(other))
+                }
+            };
+            self.values.insert(variable, value);
+        }
+        Ok(())
+    }
+
+    /// All that a step does before it sends.
+    fn take(&mut self, step: &'s Step, open: &dyn Fn(&Name) -> String) -> Result<(), ExportError> {
+        let theory = &self.model.theory;
+        let fields = || step.receive.iter().flat_map(|message| &message.fields);
+        let received = theory.variables(fields());
+        let mut tests: Vec<&Statement> = step.tests.iter().collect();
+        for variable in &step.learned {
+            if !self.values.contains_key(variable) {
+                let definition = tests.iter().position(|test| self.definition(variable, test).is_some());
+                let definition = definition.filter(|_| !received.contains(&variable)).map(|test| tests.remove(test));
+                let value = definition.and_then(|test| self.definition(variable, test));
+                self.values.insert(variable, value.map_or_else(|| open(variable), |value| self.term(value)));
+            }
+        }
+        for item in fields().flat_map(Term::items).filter(|item| !is_name(&theory.signature, item)) {
+            self.nodes.push(Node::Receive(self.term(item)));
+        }
+        tests.into_iter().try_for_each(|test| self.require(test, true))?;
+        for (variable, value) in &step.assigned {
+            self.values.insert(variable, self.term(value));
+        }
+        step.assumed.iter().try_for_each(|statement| self.require(statement, true))
+    }
+
     fn make(&mut self, variable: &Name, mark: &str) -> String {
         let fresh = self.model.variable(&format!("r-{variable}{mark}"), "Fresh");
         self.fresh.push(fresh.clone());
-        let value = format!("{}({fresh})", self.model.maker(variable));
+        let value = format!("{}({fresh})", self.model.tokens.maker(variable));
         // Maude-NPA lets nobody know a value before its strand sends it, but a guessable one is known before it is made.
         if !self.model.theory.signature.has(variable, Property::Crypto) {
             self.nodes.insert(0, Node::Send(value.clone()));
@@ -184,7 +164,7 @@ impl<'s> Strand<'s> {
         self.values.get(variable).cloned().unwrap_or_else(|| self.model.axiom_variable(variable))
     }
 
-    pub fn term(&self, term: &Term) -> String {
+    fn term(&self, term: &Term) -> String {
         self.model.term(term, &|variable| self.value(variable))
     }
 

@@ -3,7 +3,8 @@
 //! Messages form a free datatype, and a protocol is the least set of traces that is closed under the steps of its
 //! roles and of the attacker. The export goes in three stages:
 //!
-//! 1. `model` restates the protocol over that datatype, and refuses what a free algebra would get wrong.
+//! 1. `model` restates the protocol over that datatype. Where a free algebra would be wrong it adds CAPSL's laws, and
+//!    then the next stage is left out.
 //! 2. `proof` finds an invariant that bounds what the attacker knows, and a run in which the roles finish. It carries
 //!    out each proof itself, so a formula gets a script only if the script will succeed.
 //! 3. `text` writes the theory and the scripts.
@@ -27,20 +28,21 @@ use cil::Spec;
 use cil::export::{Export, ExportError};
 use cil::roles::Roles;
 
-use model::{Model, Tags};
+use model::{Model, Style};
 use names::Names;
 
 /// One PVS theory for the open scenario of the protocol, with ProofLite scripts.
 pub fn export(spec: &Spec) -> Result<Export, ExportError> {
     let roles = Roles::new(spec)?;
-    let attempt = |tags| {
+    let attempt = |style| {
         let mut names = Names::new(text::vocabulary());
-        Model::new(spec, &roles, tags, &mut names).map(|model| text::theory(&model, &mut names))
+        Model::new(spec, &roles, style, &mut names).map(|model| text::theory(&model, &mut names))
     };
+    let mut best = attempt(Style::Free).or_else(|_| attempt(Style::Laws))?;
     // More tags tell more values apart, but the invariant is longer and saturation may not end.
-    let mut best = attempt(Tags::Principals)?;
-    if best.open_secrets > 0 {
-        best = std::cmp::min_by_key(best, attempt(Tags::Values)?, |theory| theory.open_secrets);
+    if best.open_secrets.is_some_and(|open| open > 0) {
+        let tagged = attempt(Style::Tagged)?;
+        best = std::cmp::min_by_key(best, tagged, |theory| theory.open_secrets.unwrap_or(usize::MAX));
     }
     Ok(best.export)
 }

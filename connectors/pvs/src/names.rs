@@ -10,6 +10,11 @@ const KEYWORDS: &str = "ALL AND ANDTHEN ARRAY AS ASSUMING ASSUMPTION AUTO_EXTEND
     MACRO MEASURE NONEMPTY_TYPE NOT O OBLIGATION OF OR ORELSE POSTULATE PROPOSITION RECURSIVE SUBLEMMA SUBTYPES \
     SUBTYPE_OF TABLE THEN THEOREM THEORY TRUE TYPE VAR WHEN WHERE WITH XOR";
 
+/// What PVS declares by itself for a datatype or an inductive set. Its prover would rename a variable with such a name.
+const GENERATED: [&str; 6] = ["ord", "subterm", "reduce_nat", "reduce_ordinal", "REDUCE_nat", "REDUCE_ordinal"];
+const GENERATED_ENDINGS: [&str; 7] =
+    ["_defaxiom", "_eta", "_extensionality", "_inclusive", "_induction", "_ord", "_well_founded"];
+
 /// The PVS type of a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
@@ -61,7 +66,10 @@ fn spell(name: &str) -> String {
     // ProofLite ends a script at any word that starts with QED.
     if !legal.starts_with(|c: char| c.is_ascii_alphabetic()) || legal.to_ascii_uppercase().starts_with("QED") {
         format!("x{legal}")
-    } else if KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(&legal)) {
+    } else if KEYWORDS.split(' ').any(|keyword| keyword.eq_ignore_ascii_case(&legal))
+        || GENERATED.contains(&legal.as_str())
+        || GENERATED_ENDINGS.iter().any(|ending| legal.ends_with(ending))
+    {
         legal + "_"
     } else {
         legal
@@ -92,6 +100,7 @@ mod tests {
         let mut names = Names::new(["parts"]);
         let spelt = ["k", "K", "Fact", "Fact_", "o", "parts", "3des", "_x", "QedKey"].map(|name| names.symbol(name));
         assert_eq!(spelt, ["k", "K", "Fact_", "Fact_1", "o_", "parts1", "x3des", "x_x", "xQedKey"]);
+        assert_eq!(["ord", "msg_induction"].map(|name| names.symbol(name)), ["ord_", "msg_induction_"]);
     }
 
     #[test]

@@ -5,35 +5,44 @@ use std::collections::{BTreeMap, BTreeSet};
 use cil::prelude::{BITWISE, CAT, EXP, KAP, KAS, SKEY, TAPE, XOR, ZERO};
 use cil::{Name, Property, Term};
 
+use super::sharing::id;
 use super::{Flow, Leaf};
 use crate::inverse::Layer;
 
 impl Flow<'_> {
     pub(super) fn align_all(&mut self, terms: &[Term]) {
+        terms.iter().for_each(|term| drop(self.sharing.share(term)));
+        let compounds: Vec<Term> = self.sharing.terms().filter(|term| !term.args.is_empty()).cloned().collect();
         let mut by_head: BTreeMap<&Name, BTreeSet<&Term>> = BTreeMap::new();
-        for term in terms.iter().flat_map(Term::subterms).filter(|term| !term.args.is_empty() && term.head != CAT) {
+        for term in compounds.iter().filter(|term| term.head != CAT) {
             by_head.entry(&term.head).or_default().insert(term);
         }
         for alike in by_head.values() {
-            for (position, &one) in alike.iter().enumerate() {
-                self.pending.extend(alike.iter().skip(position).map(|&other| (one.clone(), other.clone())));
-            }
+            let pairs = self.new_pairs(&alike.iter().copied().collect::<Vec<_>>());
+            self.pending.extend(pairs);
         }
         self.offer_halves(&by_head);
         while !self.pending.is_empty() {
-            while let Some(pair) = self.pending.pop() {
-                if self.aligned.insert(pair.clone()) {
-                    self.meet(&pair.0, &pair.1);
+            while let Some((one, other)) = self.pending.pop() {
+                let (one, other) = (self.sharing.share(&one), self.sharing.share(&other));
+                if self.aligned.insert((id(&one), id(&other))) {
+                    self.meet(&one, &other);
                 }
             }
             for class in (0..self.variables.len()).filter(|&variable| self.classes.find(variable) == variable) {
                 let shapes: Vec<&Term> = self.class(class).flat_map(|member| &member.shapes).collect();
-                let pairs =
-                    shapes.iter().flat_map(|&one| shapes.iter().map(move |&other| (one.clone(), other.clone())));
-                let new: Vec<_> = pairs.filter(|pair| pair.0 < pair.1 && !self.aligned.contains(pair)).collect();
-                self.pending.extend(new);
+                let pairs = self.new_pairs(&shapes);
+                self.pending.extend(pairs);
             }
         }
+    }
+
+    /// The pairs of these shared terms that might be equal, and have yet to be aligned.
+    fn new_pairs(&self, terms: &[&Term]) -> Vec<(Term, Term)> {
+        let pairs = (0..terms.len()).flat_map(|first| terms[first..].iter().map(move |&other| (terms[first], other)));
+        let new =
+            pairs.filter(|(one, other)| !self.aligned.contains(&(id(one), id(other))) && self.may_equal(one, other));
+        new.map(|(one, other)| (one.clone(), other.clone())).collect()
     }
 
     /// A variable that a run raises to its secret may be any run's half, the attacker's own half, or a bare generator.
@@ -71,7 +80,7 @@ impl Flow<'_> {
             (_, Some(Leaf::Variable(_))) if self.may_equal(one, other) => self.meet(other, one),
             _ if self.is_reducible(one) || self.is_reducible(other) => {
                 for (term, value) in [(one, other), (other, one)] {
-                    if one != other {
+                    if id(one) != id(other) {
                         self.solve(term, value.clone());
                     }
                     let results = self.equations.iter().filter(|(left, _)| left.head == term.head);
@@ -155,14 +164,27 @@ impl Flow<'_> {
         }
     }
 
-    /// False only if the terms differ for all values of their variables.
+    /// False only if two shared terms differ for all values of their variables.
     fn may_equal(&self, one: &Term, other: &Term) -> bool {
+        let pair = (id(one), id(other));
+        if pair.0 == pair.1 {
+            return true;
+        } else if one.head != other.head || one.head == CAT {
+            return self.are_alike(one, other);
+        }
+        let known = self.compatible.borrow().get(&pair).copied();
+        known.unwrap_or_else(|| {
+            let are_alike = self.are_alike(one, other);
+            *self.compatible.borrow_mut().entry(pair).or_insert(are_alike)
+        })
+    }
+
+    fn are_alike(&self, one: &Term, other: &Term) -> bool {
         let is_subtype = |a, b| self.model.theory.signature.is_subtype(self.type_of(a), self.type_of(b));
         let is_open = |term| matches!(self.leaf(term), Some(Leaf::Variable(_) | Leaf::Principal));
         let is_shapeless = |term: &Term| self.is_reducible(term) || term.head == ZERO || term.head == EXP;
         let takes = |variable, value| is_open(variable) && (is_subtype(value, variable) || is_shapeless(value));
-        if one == other || takes(one, other) || takes(other, one) || self.is_reducible(one) || self.is_reducible(other)
-        {
+        if takes(one, other) || takes(other, one) || self.is_reducible(one) || self.is_reducible(other) {
             true
         } else if one.head == CAT && other.head == CAT {
             let (ones, others) = (one.items(), other.items());

@@ -12,7 +12,9 @@
 
 mod align;
 mod read;
+mod sharing;
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use cil::prelude::{BITWISE, CAT, PED, SD, SE};
@@ -22,6 +24,7 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::Model;
+use sharing::{Id, Sharing};
 
 pub struct Variable<'a> {
     pub name: Name,
@@ -50,13 +53,15 @@ pub struct Flow<'a> {
     classes: UnionFind<usize>,
     equations: Vec<(&'a Term, &'a Term)>,
     pending: Vec<(Term, Term)>,
-    aligned: FxHashSet<(Term, Term)>,
+    sharing: Sharing,
+    aligned: FxHashSet<(Id, Id)>,
+    /// The results of `may_equal` on compound terms.
+    compatible: RefCell<FxHashMap<(Id, Id), bool>>,
 }
 
 /// The variables of a role whose values the attacker picks, apart from principals.
 pub fn chosen_variables<'r>(model: &Model, role: &'r Role) -> Vec<&'r Name> {
-    let public = role.parameters.iter().filter(|parameter| parameter.origin == Origin::Public);
-    let mut chosen: Vec<&Name> = public.map(|parameter| &parameter.variable).collect();
+    let mut chosen: Vec<&Name> = role.starting(Origin::Public).collect();
     for step in &role.steps {
         let received = model.theory.variables(step.receive.iter().flat_map(|message| &message.fields));
         for variable in step.learned.iter().filter(|variable| received.contains(variable)) {
@@ -78,7 +83,9 @@ impl<'a> Flow<'a> {
             classes: UnionFind::new(0),
             equations: model.theory.equations(axioms()),
             pending: Vec::new(),
+            sharing: Sharing::default(),
             aligned: FxHashSet::default(),
+            compatible: RefCell::default(),
         };
         let mut terms: Vec<Term> = environment.exposed.clone();
         let mut compared = Vec::new();
@@ -143,8 +150,10 @@ impl<'a> Flow<'a> {
     }
 
     fn may_cancel(&self, term: &Term) -> bool {
-        let unqualified = |name: &Name| name.split_once('.').map(|(_, variable)| Term::name(variable));
-        [PED, SE, SD].contains(&term.head.as_str()) && self.model.theory.may_cancel(&term.substitute(&unqualified))
+        // Only the heads of the cipher and its body count.
+        let (PED | SE | SD, [key, body]) = (term.head.as_str(), &*term.args) else { return false };
+        let body = Term::name(body.head.split_once('.').map_or(body.head.as_str(), |(_, variable)| variable));
+        self.model.theory.may_cancel(&Term::apply(term.head.clone(), [key.clone(), body]))
     }
 
     fn add_variable(&mut self, name: Name, ty: &'a str) -> Option<usize> {

@@ -4,6 +4,8 @@ use cil::export::ExportError;
 use cil::prelude::TRUE;
 use cil::{Name, Statement, Term};
 
+use super::Style;
+use super::laws::NORMAL_FORM;
 use super::messages::AGENT;
 use super::translate::Translator;
 use crate::unsupported;
@@ -16,6 +18,8 @@ pub enum Condition {
     Known(Term),
     /// The message is of this type, which is not a type of principals.
     Typed(Term, Name),
+    /// The message is a normal form, where there are laws.
+    Value(Term),
     /// The agent is of this type.
     Kind(Term, Name),
     Equal(Term, Term),
@@ -42,9 +46,8 @@ impl Condition {
 
     pub fn terms(&self) -> Vec<&Term> {
         match self {
-            Condition::Heard(term) | Condition::Known(term) | Condition::Typed(term, _) | Condition::Kind(term, _) => {
-                vec![term]
-            }
+            Condition::Heard(term) | Condition::Known(term) | Condition::Value(term) => vec![term],
+            Condition::Typed(term, _) | Condition::Kind(term, _) => vec![term],
             Condition::Equal(left, right) => vec![left, right],
             Condition::Not(inner) => inner.iter().flat_map(Condition::terms).collect(),
         }
@@ -54,6 +57,7 @@ impl Condition {
         match self {
             Condition::Heard(term) => Condition::Heard(f(term)),
             Condition::Known(term) => Condition::Known(f(term)),
+            Condition::Value(term) => Condition::Value(f(term)),
             Condition::Typed(term, ty) => Condition::Typed(f(term), ty.clone()),
             Condition::Kind(term, ty) => Condition::Kind(f(term), ty.clone()),
             Condition::Equal(left, right) => Condition::Equal(f(left), f(right)),
@@ -70,7 +74,7 @@ impl Translator<'_, '_> {
                 (left, right) if left.head == AGENT && right.head == AGENT => {
                     vec![Condition::Equal(left.args[0].clone(), right.args[0].clone())]
                 }
-                (left, right) => vec![Condition::Equal(left, right)],
+                (left, right) => vec![Condition::Equal(self.value(left), self.value(right))],
             },
             Statement::Boolean(term) => self.conditions(&Statement::Equal(term.clone(), Term::name(TRUE)))?,
             Statement::Not(inner) => vec![Condition::Not(self.conditions(inner)?)],
@@ -93,5 +97,13 @@ impl Translator<'_, '_> {
                 return unsupported(format!("the comparison {text}: its messages have no order"));
             }
         })
+    }
+
+    /// The message in the form in which it can be compared. A variable holds that form already.
+    fn value(&self, message: Term) -> Term {
+        if self.style == Style::Laws && !self.messages.is_variable(&message) {
+            return Term::apply(NORMAL_FORM, [message]);
+        }
+        message
     }
 }

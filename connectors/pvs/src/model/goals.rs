@@ -81,7 +81,7 @@ impl Translator<'_, '_> {
             list.push(self.variable(name));
         }
         let mut cases = Vec::new();
-        for step in if goal.is_judged_at_end() { goal.onward(role) } else { goal.arrivals(role) } {
+        for step in goal.judged(role) {
             let (trusted, all) =
                 (goal.trusted(role, step, &self.theory.signature), role.principals(step, &self.theory.signature));
             let (mut honest, all) = (self.variables(trusted), self.variables(all));

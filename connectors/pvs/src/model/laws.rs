@@ -1,112 +1,86 @@
-//! The axioms that a free algebra can honour: key pairs, and ways to take an argument out of a function.
+//! CAPSL's built-in laws, for a protocol that a free algebra would get wrong.
+//!
+//! The datatype stays free, and the laws are two relations on it. One only *rearranges* a message, and the other
+//! *rewrites* it toward its normal form. A run holds only normal forms, so types and goals need not know of the laws.
+//! The attacker may say any message that is equal to one that has been said.
 
 use cil::export::ExportError;
-use cil::plain::follows;
-use cil::prelude::{CAT, PED, PK, PKEY, PUB, SE, SK};
-use cil::theory::Deduction;
-use cil::{Axiom, Law, Name, Status, Symbol, Term};
+use cil::prelude::{BITWISE, CAT, EXP, KAP, KAS, PED, PKEY, PUB, SD, SE, XOR, ZERO};
+use cil::{Name, Term};
 
-use super::messages::{AGENT, Opening, agent, instance, secrets};
+use super::messages::{BITS, PAIR};
 use super::translate::Translator;
-use crate::unsupported;
+use crate::names::Sort;
+
+/// The function from a message to its normal form.
+pub const NORMAL_FORM: &str = "nf";
+
+#[derive(Default)]
+pub struct Laws {
+    pub rearranges: Vec<[Term; 2]>,
+    pub rewrites: Vec<[Term; 2]>,
+}
+
+/// Do the laws cover all the ways in which this function can be rewritten?
+pub fn are_stated_for(function: &str) -> bool {
+    [PED, SE, SD].contains(&function) || BITWISE.contains(&function)
+}
 
 impl Translator<'_, '_> {
-    /// Gives the constructors what the prelude's key pairs and the protocol's own axioms say of them.
-    pub fn add_laws(&mut self) -> Result<(), ExportError> {
-        for axiom in &self.spec.axioms {
-            if let Some(source) = &axiom.source
-                && !follows(&self.algebra, &axiom.law)
-                && !self.add_axiom(axiom)?
-            {
-                let text = cil::names::one_line(&source.text);
-                return unsupported(format!("the axiom {text} (line {}) in a free algebra of messages", source.line));
+    /// The laws of the functions in play.
+    pub fn laws(&mut self) -> Result<Laws, ExportError> {
+        let mut laws = Laws::default();
+        let [x, y, z] = ["x", "y", "z"].map(|stem| self.messages.declare(self.names.coined(stem), Sort::Message));
+        for symbol in self.theory.functions().collect::<Vec<_>>() {
+            let (associates, commutes) = self.algebra.structure(&symbol.name);
+            let is_special = [EXP, KAS].contains(&symbol.name.as_str());
+            if !associates && !is_special && (!commutes || self.takes_two_principals(symbol)) {
+                continue;
+            }
+            let f = binary(if symbol.name == CAT { PAIR.into() } else { self.function(symbol)? });
+            laws.rearranges.extend(associates.then(|| [f(&f(&x, &y), &z), f(&x, &f(&y, &z))]));
+            laws.rearranges.extend(commutes.then(|| [f(&x, &y), f(&y, &x)]));
+            match symbol.name.as_str() {
+                EXP => laws.rearranges.push([f(&f(&x, &y), &z), f(&f(&x, &z), &y)]),
+                KAS => {
+                    let kap = self.named_function(KAP)?;
+                    let half = |secret: &Term| Term::apply(kap.clone(), [secret.clone()]);
+                    laws.rearranges.push([f(&half(&x), &y), f(&half(&y), &x)]);
+                }
+                XOR => {
+                    let zero = self.message(&Term::name(ZERO))?;
+                    laws.rewrites.extend([[f(&x, &x), zero.clone()], [f(&x, &zero), x.clone()]]);
+                }
+                _ => {}
             }
         }
-        if self.theory.has(PK) {
-            self.add_pair(PK, SK)?;
+        for (left, right) in self.theory.equations(self.spec.axioms.iter().filter(|axiom| axiom.source.is_none())) {
+            if are_stated_for(&left.head) && left.head != PED {
+                laws.rewrites.push([self.as_written(left)?, self.as_written(right)?]);
+            }
         }
         if self.theory.has(PED) {
-            // Any key of `ped` needs an inverse, even where the symbol table lacks `pub`.
-            let (args, ty) = (vec![PKEY.into()], PKEY.into());
-            self.function(&Symbol {
-                name: PUB.into(),
-                status: Status::Op,
-                args,
-                ty,
-                props: Vec::new(),
-                written: None,
-            })?;
+            let ped = binary(self.named_function(PED)?);
+            laws.rewrites.extend(self.key_pairs().map(|[one, other]| [ped(&one, &ped(&other, &x)), x.clone()]));
         }
-        Ok(())
+        Ok(laws)
     }
 
-    /// False if the algebra cannot honour the axiom.
-    fn add_axiom(&mut self, axiom: &Axiom) -> Result<bool, ExportError> {
-        match &axiom.law {
-            Law::Keypair(one, other) => Ok(one.args == other.args
-                && [one, other].iter().all(|key| self.is_general(key) && ![PK, SK, PUB].contains(&key.head.as_str()))
-                && self.add_pair(&one.head, &other.head)?),
-            // The roles never apply a function that an equation rewrites, so it matters only as the attacker's tool.
-            Law::Equation { left, .. } if [PED, SE, CAT].contains(&left.head.as_str()) => Ok(false),
-            Law::Equation { .. } | Law::Invertible { .. } => {
-                for deduction in self.theory.deductions([axiom]) {
-                    if !self.add_opening(&deduction)? {
-                        return Ok(false);
-                    }
-                }
-                Ok(true)
+    /// Each pair of keys under which `ped` undoes itself, both ways round.
+    fn key_pairs(&mut self) -> impl Iterator<Item = [Term; 2]> {
+        let (half, messages) = (self.names.symbol(PUB), &self.messages);
+        let keys = messages.constructors.iter().filter(|key| messages.fits(&key.ty, PKEY));
+        keys.flat_map(move |key| match &key.inverse {
+            _ if key.pattern.head == half || key.ty == BITS && !key.pattern.args.is_empty() => Vec::new(),
+            Some(inverse) => vec![[key.pattern.clone(), inverse.clone()]],
+            None => {
+                let public = Term::apply(half.clone(), [key.pattern.clone()]);
+                vec![[key.pattern.clone(), public.clone()], [public, key.pattern.clone()]]
             }
-            Law::Other(_) => Ok(false),
-        }
+        })
     }
+}
 
-    /// False if one of the keys has another partner already.
-    fn add_pair(&mut self, one: &str, other: &str) -> Result<bool, ExportError> {
-        let symbols = [one, other].map(|name| self.theory.signature.get(name));
-        let [Some(one), Some(other)] = symbols else { return Ok(false) };
-        let (one, other) = (self.function(one)?, self.function(other)?);
-        let mut link = |key: &Name, partner: &Name| {
-            self.messages.get_mut(key).is_some_and(|constructor| {
-                let inverse = Term::apply(partner.clone(), constructor.pattern.args.clone());
-                *constructor.inverse.get_or_insert_with(|| inverse.clone()) == inverse
-            })
-        };
-        Ok(link(&one, &other) && link(&other, &one))
-    }
-
-    /// False unless the step takes an argument out of one premise, and the arguments determine the other premises.
-    fn add_opening(&mut self, Deduction { premises, owner, result }: &Deduction) -> Result<bool, ExportError> {
-        let whole = premises.iter().find(|premise| premise.args.contains(result) && self.is_general(premise));
-        let variables = self.theory.variables(premises);
-        let Some(whole) = whole.filter(|whole| whole.args.len() == variables.len()) else { return Ok(false) };
-        let (sealed, part) = (self.message(whole)?, self.message(result)?);
-        let keys = premises.iter().filter(|&premise| premise != whole).map(|key| self.message(key));
-        let mut keys = keys.collect::<Result<Vec<_>, _>>()?;
-        if let Some(owner) = owner {
-            let owner = self.message(owner)?;
-            match owner.args.first() {
-                Some(principal) if owner == agent(principal) => keys.push(secrets(principal)),
-                _ => return Ok(false),
-            }
-        }
-        let Some(constructor) = self.messages.get_mut(&sealed.head) else { return Ok(false) };
-        let restate = |term: &Term| instance(&sealed, &constructor.pattern, term);
-        let opening = Opening { part: restate(&part), keys: keys.iter().map(restate).collect() };
-        // Names are public anyway.
-        if part.head != AGENT && !constructor.openings.contains(&opening) {
-            constructor.openings.push(opening);
-        }
-        Ok(true)
-    }
-
-    /// Is it a function applied to distinct variables that range over all of its arguments?
-    fn is_general(&self, term: &Term) -> bool {
-        let signature = &self.theory.signature;
-        let covers = |(arg, ty): (&Term, &Name)| {
-            signature.is_variable(&arg.head) && signature.is_subtype(ty, self.theory.type_of(arg))
-        };
-        let function = signature.get(&term.head).filter(|symbol| !symbol.is_variable());
-        function.is_some_and(|function| term.args.iter().zip(&function.args).all(covers))
-            && self.theory.variables([term]).len() == term.args.len()
-    }
+fn binary(function: Name) -> impl Fn(&Term, &Term) -> Term {
+    move |left, right| Term::apply(function.clone(), [left.clone(), right.clone()])
 }

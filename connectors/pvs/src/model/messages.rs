@@ -15,6 +15,8 @@ pub const PAIR: &str = "Pair";
 pub const SECRETS: &str = "Secrets";
 /// The function from a key of `ped` to the key that undoes it.
 pub const INVERSE: &str = "invKey";
+/// The type of 0, sums and products, which fit every atomic type but a principal. No symbol has this name.
+pub const BITS: &str = "just bits";
 pub const SPY: &str = "Spy";
 
 #[derive(Clone, Debug)]
@@ -147,7 +149,23 @@ impl<'a> Messages<'a> {
 
     /// Is the value of this constructor term of the type? `None` for any other term.
     pub fn has_type(&self, term: &Term, ty: &str) -> Option<bool> {
-        self.get(&term.head).map(|constructor| self.signature.is_subtype(&constructor.ty, ty))
+        self.get(&term.head).map(|constructor| self.fits(&constructor.ty, ty))
+    }
+
+    /// Are the values of a constructor with the type `own` of the type `ty`?
+    pub fn fits(&self, own: &str, ty: &str) -> bool {
+        let is_subtype = |ty, of| self.signature.is_subtype(ty, of);
+        match own {
+            BITS => is_subtype(ATOM, ty) || is_subtype(ty, ATOM) && !is_subtype(ty, PRINCIPAL),
+            _ => is_subtype(own, ty),
+        }
+    }
+
+    /// Can one value be of both types?
+    pub fn overlap(&self, one: &str, other: &str) -> bool {
+        self.signature.is_subtype(one, other)
+            || self.signature.is_subtype(other, one)
+            || self.fits(BITS, one) && self.fits(BITS, other) && self.constructors.iter().any(|c| c.ty == BITS)
     }
 
     /// The value of `invKey` on a constructor term.

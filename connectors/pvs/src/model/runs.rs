@@ -10,24 +10,17 @@ use cil::prelude::{ATOM, PRINCIPAL, TAPE};
 use cil::roles::{Origin, Parameter, Role};
 use cil::{Message, Name, Property, Term};
 
-use super::Condition;
 use super::messages::{Constructor, PAIR};
 use super::translate::Translator;
+use super::{Condition, Style};
 use crate::names::{Sort, applied};
 use crate::unsupported;
 
 /// The variable for the number of a run.
 pub const RUN: &str = "r";
 
-/// What a new value is tagged with.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Tags {
-    /// The principals that its run knows of.
-    Principals,
-    /// Those, and the nonces and keys that its run has received. A guessable value gets none of the latter, or the
-    /// attacker could not guess it.
-    Values,
-}
+/// How many of a run's first messages give tags. With all, a value would double in size with each message.
+const TAGGING_MESSAGES: usize = 1;
 
 /// A role, with one transition for each of its steps.
 pub struct Run<'a> {
@@ -51,7 +44,7 @@ impl Run<'_> {
 }
 
 impl Translator<'_, '_> {
-    pub fn run<'r>(&mut self, role: &'r Role, tags: Tags) -> Result<Run<'r>, ExportError> {
+    pub fn run<'r>(&mut self, role: &'r Role) -> Result<Run<'r>, ExportError> {
         self.messages.declare(RUN.into(), Sort::Number);
         let mut transitions: Vec<Transition> = Vec::new();
         for (index, step) in role.steps.iter().enumerate() {
@@ -69,10 +62,10 @@ impl Translator<'_, '_> {
                 }
             }
             for parameter in parameters {
-                conditions.extend(self.parameter(parameter, &variables)?);
+                conditions.extend(self.parameter(role, parameter, &variables)?);
             }
-            conditions.extend(step.learned.iter().map(|name| self.typed(name)));
-            let received = if tags == Tags::Values { self.received(role, index) } else { Vec::new() };
+            conditions.extend(step.learned.iter().flat_map(|name| self.typed(role, name)));
+            let received = if self.style == Style::Tagged { self.received(role, index) } else { Vec::new() };
             conditions.extend(step.fresh.iter().map(|name| self.fresh(name, &variables, &received)));
             let assigned = step.assigned.iter().map(|(name, value)| (Term::name(name.clone()), value));
             for (variable, value) in assigned {
@@ -99,12 +92,12 @@ impl Translator<'_, '_> {
         }
     }
 
-    fn parameter(&mut self, parameter: &Parameter, held: &[Term]) -> Result<Vec<Condition>, ExportError> {
+    fn parameter(&mut self, role: &Role, parameter: &Parameter, held: &[Term]) -> Result<Vec<Condition>, ExportError> {
         let name = &parameter.variable;
         Ok(match &parameter.origin {
-            Origin::Principal | Origin::Partner => vec![self.typed(name)],
+            Origin::Principal | Origin::Partner => self.typed(role, name),
             Origin::New => vec![self.fresh(name, held, &[])],
-            Origin::Public => vec![Condition::Known(self.variable(name)), self.typed(name)],
+            Origin::Public => [vec![Condition::Known(self.variable(name))], self.typed(role, name)].concat(),
             Origin::LongTerm { family, holders } => {
                 if holders.len() != 2 {
                     return unsupported(format!("{name}, a long-term value that more than two roles share"));
@@ -119,11 +112,13 @@ impl Translator<'_, '_> {
     }
 
     /// Says that the variable has its type, and lets the attacker make values of that type.
-    fn typed(&mut self, name: &Name) -> Condition {
-        let (variable, ty) = (self.variable(name), Name::from(self.type_of(name)));
+    fn typed(&mut self, role: &Role, name: &Name) -> Vec<Condition> {
+        let (variable, mut ty) = (self.variable(name), Name::from(self.type_of(name)));
         let signature = &self.theory.signature;
         if signature.is_principal(name) {
-            return Condition::Kind(variable, ty);
+            return vec![Condition::Kind(variable, ty)];
+        } else if self.spec.takes_any_atom(&role.name, name) && signature.is_subtype(&ty, ATOM) {
+            ty = ATOM.into();
         }
         // Names and pairs are plentiful already.
         let has_values = signature.is_subtype(PRINCIPAL, &ty) || signature.is_subtype(TAPE, &ty);
@@ -133,13 +128,15 @@ impl Translator<'_, '_> {
             self.messages.add(Constructor::new(pattern, &ty).public());
             self.messages.own.push((ty.clone(), own));
         }
-        Condition::Typed(variable, ty)
+        let is_value = (self.style == Style::Laws).then(|| Condition::Value(variable.clone()));
+        is_value.into_iter().chain([Condition::Typed(variable, ty)]).collect()
     }
 
     /// The variables that the run has learned from messages up to this step, but for principals and opaque tickets.
     fn received(&mut self, role: &Role, step: usize) -> Vec<Name> {
         let mut names = Vec::new();
-        for step in role.path_to(step).into_iter().map(|step| &role.steps[step]) {
+        let steps = role.path_to(step).into_iter().map(|step| &role.steps[step]);
+        for step in steps.filter(|step| step.receive.is_some()).take(TAGGING_MESSAGES) {
             let variables = self.theory.variables(step.receive.iter().flat_map(|message| &message.fields));
             names.extend(variables.into_iter().filter(|&name| step.learned.contains(name)));
         }

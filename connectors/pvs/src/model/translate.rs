@@ -1,6 +1,6 @@
 //! CIL terms as terms of the free datatype.
 //!
-//! The datatype has no equations, so a term is accepted only where none of CIL's can make a difference:
+//! The datatype has no equations. Unless the theory states the laws, a term is accepted only where none can act:
 //!
 //! - `cat` is associative, and `Pair` nests to the right. The two agree while no item but the last can be a `cat`.
 //! - `ped` and `se` cancel. They cannot while no body is a cipher that they undo or a variable that may hold one.
@@ -10,12 +10,14 @@
 use cil::algebra::Algebra;
 use cil::export::ExportError;
 use cil::notation::Notation;
-use cil::prelude::{BITWISE, CAT, CON, EXP, KAS, KEYPAIR, NAT, PED, PRINCIPAL, PUB, SE, TAPE};
+use cil::prelude::{BITWISE, CAT, CON, EXP, KAS, KEYPAIR, NAT, PED, PK, PRINCIPAL, PUB, SE, SK, TAPE, ZERO};
 use cil::roles::Roles;
 use cil::theory::Theory;
 use cil::{Law, Name, Property, Spec, Symbol, Term};
 
-use super::messages::{Constructor, INVERSE, Messages, Opening, PAIR, Principal, agent, secrets};
+use super::Style;
+use super::laws::are_stated_for;
+use super::messages::{BITS, Constructor, INVERSE, Messages, Opening, PAIR, Principal, agent, secrets};
 use crate::names::{Names, Sort};
 use crate::unsupported;
 
@@ -23,6 +25,7 @@ pub struct Translator<'a, 'n> {
     pub spec: &'a Spec,
     pub roles: &'a Roles,
     pub theory: Theory<'a>,
+    pub style: Style,
     pub notation: Notation<'a>,
     pub messages: Messages<'a>,
     pub names: &'n mut Names,
@@ -31,12 +34,13 @@ pub struct Translator<'a, 'n> {
 }
 
 impl<'a, 'n> Translator<'a, 'n> {
-    pub fn new(spec: &'a Spec, roles: &'a Roles, theory: Theory<'a>, names: &'n mut Names) -> Self {
+    pub fn new(spec: &'a Spec, roles: &'a Roles, theory: Theory<'a>, style: Style, names: &'n mut Names) -> Self {
         Translator {
             spec,
             roles,
             messages: Messages::new(theory.signature.clone()),
             theory,
+            style,
             notation: Notation::new(&spec.symbols),
             names,
             algebra: Algebra::new(&spec.symbols, spec.axioms.iter().filter(|axiom| axiom.source.is_none())),
@@ -46,7 +50,7 @@ impl<'a, 'n> Translator<'a, 'n> {
     /// The term as a `msg`.
     pub fn message(&mut self, term: &Term) -> Result<Term, ExportError> {
         match self.algebra.normalize(term) {
-            Ok(normal) => self.normal_message(&normal),
+            Ok(normal) => self.as_written(&normal),
             Err(error) => unsupported(format!("{}: {error}", self.notation.term(term))),
         }
     }
@@ -61,11 +65,18 @@ impl<'a, 'n> Translator<'a, 'n> {
         self.theory.type_of(&Term::name(variable.clone()))
     }
 
-    fn normal_message(&mut self, term: &Term) -> Result<Term, ExportError> {
+    /// The term as a `msg`, with no law applied.
+    pub fn as_written(&mut self, term: &Term) -> Result<Term, ExportError> {
         if self.theory.signature.is_principal(&term.head) {
             return Ok(agent(&self.principal(term)?));
         } else if self.theory.signature.is_variable(&term.head) {
             return Ok(self.variable(&term.head));
+        } else if term.head == ZERO {
+            let zero = Term::name(self.names.coined("Zero"));
+            if self.messages.get(&zero.head).is_none() {
+                self.messages.add(Constructor::new(zero.clone(), BITS).public());
+            }
+            return Ok(zero);
         } else if term.is_numeral() {
             let name = self.names.coined("Numeral");
             if self.messages.get(&name).is_none() {
@@ -77,11 +88,13 @@ impl<'a, 'n> Translator<'a, 'n> {
         let Some(symbol) = self.theory.signature.get(&term.head) else {
             return unsupported(format!("the undeclared name {}", term.head));
         };
-        self.check_free(symbol, term)?;
+        if let Some(problem) = self.problem(symbol, term) {
+            return unsupported(format!("{}: {problem}", self.notation.term(term)));
+        }
         let head = if term.head == CAT { PAIR.into() } else { self.function(symbol)? };
         let args = term.args.iter().zip(&symbol.args).map(|(arg, ty)| match self.sort_of(ty) {
             Sort::Agent => self.principal(arg),
-            _ => self.normal_message(arg),
+            _ => self.as_written(arg),
         });
         Ok(Term::apply(head, args.collect::<Result<Vec<_>, _>>()?))
     }
@@ -103,32 +116,41 @@ impl<'a, 'n> Translator<'a, 'n> {
         Ok(constant)
     }
 
-    /// Refuses an application that some law could rewrite.
-    fn check_free(&self, symbol: &Symbol, term: &Term) -> Result<(), ExportError> {
-        let (name, signature) = (symbol.name.as_str(), &self.theory.signature);
+    /// Why the theory would get this application wrong, if it would.
+    fn problem(&self, symbol: &Symbol, term: &Term) -> Option<&'static str> {
+        let (name, theory) = (symbol.name.as_str(), &self.theory);
+        let is_subtype = |ty, of| theory.signature.is_subtype(ty, of);
         let rewrites = |law: &Law| matches!(law, Law::Equation { left, .. } if left.head == name);
-        let problem = match (name, term.args.first()) {
-            (CAT, Some(item))
-                if signature.is_variable(&item.head) && signature.is_subtype(TAPE, self.theory.type_of(item)) =>
-            {
-                format!("{} may be a concatenation itself, and pairs do not regroup", self.notation.term(item))
+        let is_rewritten = name == KEYPAIR || self.spec.axioms.iter().any(|axiom| rewrites(&axiom.law));
+        if is_rewritten && !are_stated_for(name) {
+            return Some("the theory has no law that rewrites it");
+        } else if self.style == Style::Laws {
+            let may_be_natural = |arg| is_subtype(theory.type_of(arg), NAT) || is_subtype(NAT, theory.type_of(arg));
+            return match name {
+                EXP if term.args.iter().all(may_be_natural) => Some("its type depends on those of its operands"),
+                _ if BITWISE.contains(&name) && term.args.iter().any(|arg| is_subtype(TAPE, theory.type_of(arg))) => {
+                    Some("an operand may be a concatenation")
+                }
+                PED if ![PK, SK].contains(&term.args[0].head.as_str()) && BITWISE.iter().any(|f| theory.has(f)) => {
+                    Some("the key may be a sum or product, which the theory gives no public half")
+                }
+                _ => None,
+            };
+        }
+        let has_laws = match name {
+            CAT => theory.signature.is_variable(&term.args[0].head) && is_subtype(TAPE, theory.type_of(&term.args[0])),
+            PED | SE => theory.may_cancel(term),
+            EXP | KAS => true,
+            _ => {
+                is_rewritten
+                    || symbol.has(Property::Assoc)
+                    || symbol.has(Property::Comm) && !self.takes_two_principals(symbol)
             }
-            (PED | SE, _) if self.theory.may_cancel(term) => "the cipher may cancel against its body".into(),
-            (CAT | PED | SE, _) => return Ok(()),
-            _ if BITWISE.contains(&name)
-                || [EXP, KAS, KEYPAIR].contains(&name)
-                || symbol.has(Property::Assoc)
-                || (symbol.has(Property::Comm) && !self.takes_two_principals(symbol))
-                || self.spec.axioms.iter().any(|axiom| rewrites(&axiom.law)) =>
-            {
-                format!("{} has laws", self.notation.name(name))
-            }
-            _ => return Ok(()),
         };
-        unsupported(format!("{} in a free algebra of messages: {problem}", self.notation.term(term)))
+        has_laws.then_some("a law may act on it, and the theory's messages are a free algebra")
     }
 
-    fn takes_two_principals(&self, symbol: &Symbol) -> bool {
+    pub fn takes_two_principals(&self, symbol: &Symbol) -> bool {
         symbol.args.len() == 2 && symbol.args.iter().all(|ty| self.sort_of(ty) == Sort::Agent)
     }
 
@@ -136,11 +158,18 @@ impl<'a, 'n> Translator<'a, 'n> {
         if self.theory.signature.is_subtype(ty, PRINCIPAL) { Sort::Agent } else { Sort::Message }
     }
 
+    pub fn named_function(&mut self, name: &str) -> Result<Name, ExportError> {
+        match self.theory.signature.get(name) {
+            Some(symbol) => self.function(symbol),
+            None => unsupported(format!("the undeclared name {name}")),
+        }
+    }
+
     /// The name of a function or constant, which gets its constructor on first use.
     pub fn function(&mut self, symbol: &Symbol) -> Result<Name, ExportError> {
         let name = self.names.symbol(&symbol.name);
         let owners = self.theory.signature.owners(symbol);
-        if symbol.has(Property::Comm) {
+        if symbol.has(Property::Comm) && self.takes_two_principals(symbol) {
             self.unordered(&name, &symbol.ty, owners.is_some());
             return Ok(name);
         } else if self.messages.get(&name).is_some() {
@@ -154,11 +183,14 @@ impl<'a, 'n> Translator<'a, 'n> {
         let is_hidden = symbol.args.is_empty() && symbol.has(Property::Crypto);
         let owners = if symbol.args.is_empty() { is_hidden.then(Vec::new) } else { owners };
         let owners = owners.filter(|_| !(is_hidden && symbol.has(Property::Exposed)));
-        let mut constructor = self.computed(pattern, &symbol.ty, owners);
+        let ty = if BITWISE.contains(&symbol.name.as_str()) { BITS } else { &symbol.ty };
+        let mut constructor = self.computed(pattern, ty, owners);
         let args = constructor.pattern.args.clone();
         match (symbol.name.as_str(), &*args) {
             (CON, _) => constructor = constructor.transparent(),
             (SE, [key, body]) => constructor.openings = vec![Opening { part: body.clone(), keys: vec![key.clone()] }],
+            // With the laws, the attacker opens a ciphertext by applying `ped` once more.
+            (PED | PUB, _) if self.style == Style::Laws => {}
             (PED, [key, body]) => {
                 let keys = vec![Term::apply(INVERSE, [key.clone()])];
                 constructor.openings = vec![Opening { part: body.clone(), keys }];

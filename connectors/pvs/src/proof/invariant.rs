@@ -67,8 +67,8 @@ impl<'a> Obligation<'a> {
     pub fn sequent(self, model: &Model) -> Sequent {
         match self {
             Obligation::Sends { run, step } => {
-                let run = &model.runs[run];
-                Sequent::new(run.history(step), Conclusion::Safe(run.transitions[step].sends.clone()))
+                let (run, sends) = (&model.runs[run], &model.runs[run].transitions[step].sends);
+                Sequent::about(sends, run.history(step), Conclusion::Safe(sends.clone()))
             }
             Obligation::Opens(constructor, Opening { part, keys }) => {
                 let known = [&constructor.pattern].into_iter().chain(keys).cloned().map(Condition::Known);
@@ -96,12 +96,16 @@ impl<'a> Invariant<'a> {
         loop {
             let mut is_closed = true;
             for sequent in &sequents {
+                let size = invariant.size();
                 for (head, case) in Prover::gaps(&invariant, sequent, &mut fuel)? {
                     is_closed = false;
                     invariant.add(invariant.form(&head, &case), &mut fuel)?;
-                    if invariant.size() > limit {
-                        return Err(Exhausted);
-                    }
+                }
+                if invariant.size() > size {
+                    invariant.reduce(&mut fuel)?;
+                }
+                if invariant.size() > limit {
+                    return Err(Exhausted);
                 }
             }
             if is_closed {
@@ -157,12 +161,16 @@ impl<'a> Invariant<'a> {
         Form { head: rename(head), conditions: form.conditions, is_general }
     }
 
-    /// Adds a form unless the others imply it, and then drops each that has become needless.
+    /// Adds a form unless the others imply it.
     fn add(&mut self, form: Form, fuel: &mut usize) -> Result<(), Exhausted> {
-        if self.implies(&form, fuel)? {
-            return Ok(());
+        if !self.implies(&form, fuel)? {
+            self.forms.entry(form.head.head.clone()).or_default().push(form);
         }
-        self.forms.entry(form.head.head.clone()).or_default().push(form);
+        Ok(())
+    }
+
+    /// Drops each form that the others imply.
+    fn reduce(&mut self, fuel: &mut usize) -> Result<(), Exhausted> {
         for Constructor { pattern, recipes, .. } in &self.messages.constructors {
             for position in (recipes.len()..self.forms(&pattern.head).len()).rev() {
                 let form = self.forms.entry(pattern.head.clone()).or_default().remove(position);

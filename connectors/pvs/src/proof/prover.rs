@@ -7,7 +7,7 @@ use cil::{Name, Term};
 
 use super::invariant::{Form, Invariant};
 use super::sequent::{Conclusion, Sequent};
-use super::unify::{Bindings, Round, is_too_large, matching, round, substitute};
+use super::unify::{Bindings, Round, clashes, is_too_large, matching, round, substitute};
 use crate::model::Condition;
 use crate::model::messages::{Messages, PAIR, SECRETS, instance};
 use crate::names::numbered;
@@ -253,13 +253,16 @@ impl<'a> Prover<'a> {
         }
         let mut cases = Vec::new();
         for form in forms {
-            let (mut case, mut copies) = (sequent.clone(), Bindings::new());
-            if form.is_general {
-                case.assume(premises(form, fact).into_iter().map(Condition::Known));
-            } else if round(self.messages, [(fact, &self.copy(form, &mut copies))]) == Round::Clash {
+            let mut copies = Bindings::new();
+            if !form.is_general && clashes(self.messages, fact, &form.head) {
                 cases.push((Vec::new(), Proof::Clash));
                 continue;
+            }
+            let mut case = sequent.clone();
+            if form.is_general {
+                case.assume(premises(form, fact).into_iter().map(Condition::Known));
             } else {
+                copies = self.copies(form);
                 case.assume([Condition::Equal(fact.clone(), substitute(&form.head, &copies))]);
                 case.assume(form.conditions.iter().map(|condition| condition.map(&|term| substitute(term, &copies))));
             }
@@ -276,13 +279,14 @@ impl<'a> Prover<'a> {
         })
     }
 
-    /// The head of the form, in variables that nothing else has.
-    fn copy(&mut self, form: &Form, copies: &mut Bindings) -> Term {
-        for variable in self.messages.variables_of(&form.head) {
+    /// Renames the variables of the form to ones that nothing else has.
+    fn copies(&mut self, form: &Form) -> Bindings {
+        let copy = |variable: Name| {
             self.copies += 1;
-            copies.push((variable.clone(), Term::name(numbered(&variable, self.copies))));
-        }
-        substitute(&form.head, copies)
+            let copy = Term::name(numbered(&variable, self.copies));
+            (variable, copy)
+        };
+        self.messages.variables_of(&form.head).into_iter().map(copy).collect()
     }
 
     /// Records why a case fails. No form can mend a conclusion about bad agents, or about a bare variable.

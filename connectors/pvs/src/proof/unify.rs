@@ -30,7 +30,20 @@ pub fn is_too_large(term: &Term) -> bool {
 }
 
 pub fn substitute(term: &Term, bindings: &Bindings) -> Term {
+    // Most terms of a sequent stay as they are, and a clone shares the arguments.
+    if term.subterms().all(|part| !part.args.is_empty() || bound(bindings, &part.head).is_none()) {
+        return term.clone();
+    }
     term.substitute(&|name| bound(bindings, name).cloned())
+}
+
+/// Do the terms have different constructors at some place?
+pub fn clashes(messages: &Messages, left: &Term, right: &Term) -> bool {
+    if left.head == right.head {
+        left.args.iter().zip(&right.args).any(|(left, right)| clashes(messages, left, right))
+    } else {
+        !messages.is_variable(left) && !messages.is_variable(right)
+    }
 }
 
 /// Where two variables meet, the one on the right is bound.
@@ -83,6 +96,9 @@ pub fn unify(messages: &Messages, left: &Term, right: &Term, bindings: &mut Bind
 
 /// The values that turn the pattern into the term, whose own variables stay as they are.
 pub fn matching(messages: &Messages, pattern: &Term, term: &Term) -> Option<Bindings> {
+    if clashes(messages, pattern, term) {
+        return None;
+    }
     let (mut pending, mut bindings) = (vec![(pattern, term)], Bindings::new());
     while let Some((pattern, term)) = pending.pop() {
         if !messages.is_variable(pattern) {

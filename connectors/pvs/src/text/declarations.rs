@@ -11,7 +11,7 @@ use crate::names::{Sort, applied, numbered};
 impl Writer<'_> {
     pub fn declarations(&mut self) {
         let messages = &self.model.messages;
-        let types = fill(self.types().iter().map(|ty| self.names.symbol(ty)), 4);
+        let types = fill(self.types.iter().map(|ty| self.names.symbol(ty)), 4);
         self.declare("The types of CAPSL.", &format!("sort: TYPE = {{{types}}}"));
         self.agents();
 

@@ -53,9 +53,11 @@ impl Writer<'_> {
     /// The script for one case of a secrecy goal: the secret is safe only if one of the trusted agents is bad.
     fn secrecy(&mut self, goal: &Goal, case: &Case, lemmas: &Lemmas) -> Option<Script> {
         let Claim::Secret(secret) = &case.claim else { return None };
-        let mut conditions = self.model.runs[goal.run].history(case.step);
-        conditions.push(Condition::Known(secret.clone()));
-        let proof = self.prove(&Sequent::new(conditions, Conclusion::Bad(case.honest.clone())), lemmas)?;
+        let (history, conclusion) =
+            (self.model.runs[goal.run].history(case.step), Conclusion::Bad(case.honest.clone()));
+        let mut sequent = Sequent::about(std::slice::from_ref(secret), history, conclusion);
+        sequent.assume([Condition::Known(secret.clone())]);
+        let proof = self.prove(&sequent, lemmas)?;
         let start = ["(flatten)", "(forward-chain \"invariant_state\")", "(expand \"sound\")", "(flatten)"];
         Some(Script::then(start.map(Script::from).into_iter().chain([known_is_safe(proof)])))
     }

@@ -10,7 +10,7 @@ use crate::proof::Execution;
 impl Writer<'_> {
     pub fn possibility(&mut self) {
         let model = self.model;
-        let execution = Execution::find(model);
+        let execution = if model.laws.is_none() { Execution::find(model) } else { Execution::default() };
         let finished = execution.finished(model);
         if !finished.is_empty() {
             self.witnessed(&execution, &finished);
@@ -22,7 +22,7 @@ impl Writer<'_> {
             let states: Vec<_> = finals.map(|(rule, _)| format!("{}?(state(evs, r))", rule.state.head)).collect();
             let name = self.names.fresh(&format!("possibility_for_{}", run.role.principal));
             let formula = format!("EXISTS evs, r: traces(no_loss)(evs) AND ({})", any(&states, 6));
-            self.formula("This role does not finish in the execution that was found.", &name, "", &formula, None);
+            self.formula("The export has found no execution in which this role finishes.", &name, "", &formula, None);
         }
     }
 

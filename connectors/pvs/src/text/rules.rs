@@ -4,8 +4,8 @@ use cil::notation::Notation;
 use cil::roles::Step;
 use cil::{Name, Term};
 
-use super::LOSSES;
 use super::writer::{Place, Writer, all, any, show};
+use super::{LOSSES, REWRITE};
 use crate::model::messages::agent;
 use crate::model::{RUN, Transition};
 use crate::names::Sort;
@@ -54,6 +54,10 @@ impl<'a> Writer<'a> {
 
     pub fn rules(&mut self) {
         let (model, mut rules) = (self.model, vec!["Fake(past, evs)".to_owned()]);
+        if model.laws.is_some() {
+            self.fixed(REWRITE);
+            rules.push("Rewrite(past, evs)".into());
+        }
         let notation = Notation::new(&model.spec.symbols);
         for run in &model.runs {
             for (rule, step) in run.transitions.iter().zip(&run.role.steps) {

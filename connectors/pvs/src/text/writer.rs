@@ -1,5 +1,7 @@
 //! Expressions and declarations in the syntax of PVS.
 
+use std::collections::BTreeSet;
+
 use cil::{Name, Term};
 
 use super::script::Script;
@@ -15,6 +17,8 @@ pub struct Writer<'a> {
     pub text: String,
     /// The types of the protocol's principals.
     pub kinds: Vec<Name>,
+    /// Those, and the types of the constructors of messages.
+    pub types: Vec<Name>,
 }
 
 /// Where a condition stands, which decides what it means for the attacker to have a message.
@@ -72,10 +76,11 @@ impl<'a> Writer<'a> {
         let conditions = model.runs.iter().flat_map(|run| &run.transitions).flat_map(|rule| &rule.conditions);
         let of_variables = conditions.filter_map(|c| if let Condition::Kind(_, ty) = c { Some(ty) } else { None });
         let of_constants = model.messages.principals.iter().skip(1).map(|principal| &principal.ty);
-        let mut kinds: Vec<Name> = of_variables.chain(of_constants).cloned().collect();
-        kinds.sort();
-        kinds.dedup();
-        Writer { model, names, text: String::new(), kinds }
+        let kinds: BTreeSet<&Name> = of_variables.chain(of_constants).collect();
+        let of_messages = model.messages.constructors.iter().map(|constructor| &constructor.ty);
+        let types: BTreeSet<&Name> = of_messages.chain(kinds.iter().copied()).collect();
+        let [kinds, types] = [kinds, types].map(|set| set.into_iter().cloned().collect());
+        Writer { model, names, text: String::new(), kinds, types }
     }
 
     pub fn section(&mut self, title: &str) {
@@ -159,6 +164,7 @@ impl<'a> Writer<'a> {
                 format!("safe({})", show(message))
             }
             (Condition::Heard(message) | Condition::Known(message), Place::Recipe) => format!("hs({})", show(message)),
+            (Condition::Value(message), _) => format!("value?({})", show(message)),
             (Condition::Typed(message, ty), _) => self.has_type(message, ty)?,
             (Condition::Kind(agent, ty), _) => self.has_kind(agent, ty)?,
             (Condition::Equal(left, right), _) => format!("{} = {}", show(left), show(right)),
@@ -169,19 +175,10 @@ impl<'a> Writer<'a> {
         })
     }
 
-    /// The types of the constructors of messages, and of the principals.
-    pub fn types(&self) -> Vec<Name> {
-        let of_messages = self.model.messages.constructors.iter().map(|constructor| &constructor.ty);
-        let mut types: Vec<_> = of_messages.chain(&self.kinds).cloned().collect();
-        types.sort();
-        types.dedup();
-        types
-    }
-
     /// A type with subtypes is given by what it is not: the prover would split on every disjunction that it is told.
     fn has_type(&mut self, message: &Term, ty: &str) -> Option<String> {
-        let (types, signature) = (self.types(), &self.model.messages.signature);
-        let (inside, outside): (Vec<_>, Vec<_>) = types.iter().partition(|&t| signature.is_subtype(t, ty));
+        let types = self.types.clone();
+        let (inside, outside): (Vec<_>, Vec<_>) = types.iter().partition(|&own| self.model.messages.fits(own, ty));
         let subject = format!("type_of({})", show(message));
         if inside.len() <= 1 {
             return Some(self.one_of(&subject, &inside));

@@ -1,11 +1,13 @@
-//! The modules of symbols and of equations.
+//! The module of sorts and operators.
+//!
+//! Beside the types, there are sorts that mark values: `Public` ones, which the attacker has; a `Base`, which is no
+//! power, so that the law of powers has finitely many variants; and a `Plain` key, to which the law of `pub` applies.
 
 use std::collections::BTreeSet;
 
-use cil::prelude::{
-    ATOM, BITWISE, CAT, EXP, FIELD, KAP, KAS, NAT, OBJECT, PED, PK, PKEY, PRINCIPAL, PUB, SK, SKEY, TAPE, XOR, ZERO,
-};
-use cil::{Law, Name, Property, Symbol, Term};
+use cil::prelude::{ATOM, BITWISE, CAT, EXP, FIELD, KAS, NAT, OBJECT, PKEY, PRINCIPAL, PUB, SKEY, TAPE, XOR, ZERO};
+use cil::roles::Role;
+use cil::{Name, Property, Symbol, Term};
 
 use crate::model::{BITS, Model};
 
@@ -17,16 +19,12 @@ struct Symbols<'m> {
     operators: String,
 }
 
-/// `events` are the operators that mark a run's progress, with their arities.
-pub fn symbols(model: &Model, events: &[(String, usize)]) -> String {
+pub fn module(model: &Model) -> String {
     let mut symbols = Symbols { model, sorts: Vec::new(), subsorts: Vec::new(), operators: String::new() };
     symbols.types();
     symbols.functions();
     symbols.values();
-    for (event, arity) in events {
-        symbols.sort("Event", ["Msg".into()]);
-        symbols.operator(event, &vec!["Msg".into(); *arity], "Event", "");
-    }
+    model.roles.roles.iter().for_each(|role| symbols.events(role));
     let Symbols { sorts, subsorts, operators, .. } = symbols;
     let sorts: String = sorts.chunks(7).map(|line| format!("  sorts {} .\n", line.join(" "))).collect();
     let subsorts: String = subsorts.iter().map(|line| format!("  subsorts {line} .\n")).collect();
@@ -36,7 +34,7 @@ pub fn symbols(model: &Model, events: &[(String, usize)]) -> String {
 }
 
 /// The types that need a sort, supertypes first.
-pub fn types<'m>(model: &'m Model) -> Vec<&'m str> {
+fn types<'m>(model: &'m Model) -> Vec<&'m str> {
     let mut types = vec![OBJECT, FIELD, TAPE, ATOM];
     let used = model.theory.types().into_iter().map(|ty| ty.name.as_str());
     for ty in used.chain(numerals(model).first().map(|_| NAT)) {
@@ -81,6 +79,7 @@ impl Symbols<'_> {
                 _ => model.sort(parent),
             }];
             supersorts.extend((ty == PRINCIPAL).then(|| "Public".into()));
+            supersorts.extend((ty == PRINCIPAL && model.theory.has(EXP)).then(|| "Base".into()));
             supersorts.extend(exponents.contains(&ty).then(|| "Exponents".into()));
             self.sort(&model.sort(ty), supersorts);
             if signature.is_subtype(ty, PRINCIPAL) {
@@ -108,19 +107,45 @@ impl Symbols<'_> {
         }
     }
 
-    /// The sort of one symbol's values: its type, narrowed if they are public, generators, or keys with a public half.
-    fn range(&mut self, name: &str, ty: &str, is_public: bool) -> String {
-        let model = self.model;
-        let is_base = model.terms.iter().any(|term| term.head == EXP && term.power().0.head == name);
-        let is_key =
-            model.theory.has(PUB) && model.theory.signature.is_subtype(ty, PKEY) && ![PK, SK, PUB].contains(&name);
-        let marks = [("Public", is_public), ("Base", is_base), ("Plain", is_key)];
+    /// The sort of some values: their type, under each mark that they have.
+    fn range(&mut self, ty: &str, is_public: bool, has_half: bool) -> String {
+        let (model, is) = (self.model, |of| self.model.theory.signature.is_subtype(ty, of));
+        let marks = [
+            ("Public", is_public),
+            ("Base", model.theory.has(EXP) && is(ATOM)),
+            ("Plain", model.theory.has(PUB) && is(PKEY) && has_half),
+        ];
         let mut sorts: Vec<String> =
             marks.iter().filter(|(_, applies)| *applies).map(|(mark, _)| (*mark).into()).collect();
         sorts.push(model.sort(ty));
-        let sort = if sorts.len() == 1 { model.sort(ty) } else { model.coined("sort", &sorts.join("-")) };
+        let sort = if sorts.len() == 1 { model.sort(ty) } else { model.tokens.coined("sort", &sorts.join("-")) };
         self.sort(&sort, sorts);
         sort
+    }
+
+    /// The sort of 0, which fits every atomic type but a principal. With `Bits`, the variables' own sort sees to that.
+    fn zero(&mut self) -> String {
+        let (model, signature) = (self.model, &self.model.theory.signature);
+        if model.bits.is_some() {
+            return self.range(NAT, true, false);
+        }
+        let mut types = types(model);
+        types.retain(|ty| signature.is_subtype(ty, ATOM) && !signature.is_subtype(ty, PRINCIPAL));
+        let sorts: Vec<String> = types.into_iter().map(|ty| self.range(ty, true, true)).collect();
+        let sort = model.tokens.coined("sort", "Any-Atom");
+        self.sort(&sort, sorts);
+        sort
+    }
+
+    fn events(&mut self, role: &Role) {
+        let model = self.model;
+        for step in 0..role.steps.len() {
+            let domain = vec!["Msg".into(); model.events.recorded(role, step).len()];
+            if !domain.is_empty() {
+                self.sort("Event", ["Msg".into()]);
+                self.operator(&model.event(role, step), &domain, "Event", "");
+            }
+        }
     }
 
     fn functions(&mut self) {
@@ -147,11 +172,8 @@ impl Symbols<'_> {
         let (name, ty) = (symbol.name.as_str(), model.range(&symbol.name));
         let is_assoc = symbol.args.len() == 2 && (name == XOR || symbol.has(Property::Assoc));
         let is_comm = symbol.args.len() == 2 && (name == XOR || symbol.has(Property::Comm));
-        let is_widened = model.equations.iter().any(|(left, _)| model.range(&left.head) != model.theory.type_of(left));
-        let argument = |ty: &Name| match model.theory.signature.is_subtype(ty, PRINCIPAL) {
-            false if (is_widened || is_assoc) && model.theory.signature.is_subtype(ty, FIELD) => model.sort(FIELD),
-            _ => model.variable_sort(ty),
-        };
+        let is_chain = |ty: &Name| is_assoc && model.theory.signature.is_subtype(ty, FIELD);
+        let argument = |ty: &Name| if is_chain(ty) { model.sort(FIELD) } else { model.argument_sort(ty) };
         let mut domain: Vec<String> = symbol.args.iter().map(argument).collect();
         let is_public = domain.is_empty() && (!symbol.has(Property::Crypto) || symbol.has(Property::Exposed));
         let range = if let Some(bits) = model.bits.filter(|_| BITWISE.contains(&name)) {
@@ -163,7 +185,7 @@ impl Symbols<'_> {
         } else if domain.is_empty() && model.theory.signature.is_principal(name) {
             model.exposed_sort(ty).filter(|_| symbol.has(Property::Exposed)).unwrap_or_else(|| model.honest_sort(ty))
         } else {
-            self.range(name, ty, is_public)
+            self.range(ty, is_public, model.algebra.has_public_half(&Term::name(name)))
         };
         let laws = [("assoc ", is_assoc), ("comm ", is_comm)].map(|(law, holds)| if holds { law } else { "" });
         self.operator(&model.operator(name), &domain, &range, &laws.concat());
@@ -173,72 +195,21 @@ impl Symbols<'_> {
     fn values(&mut self) {
         let model = self.model;
         for numeral in numerals(model) {
-            let range = self.range(numeral, NAT, true);
+            let range = if numeral == ZERO { self.zero() } else { self.range(NAT, true, false) };
             self.operator(&model.operator(numeral), &[], &range, "");
         }
-        for variable in model.roles.roles.iter().flat_map(|role| model.made_by(role)).collect::<BTreeSet<_>>() {
+        for variable in model.roles.roles.iter().flat_map(Role::made).collect::<BTreeSet<_>>() {
             let is_guessable = !model.theory.signature.has(variable, Property::Crypto);
-            let range = self.range(variable, model.type_of(variable), is_guessable);
-            self.operator(&model.maker(variable), &["Fresh".into()], &range, "");
+            let range = self.range(model.type_of(variable), is_guessable, true);
+            self.operator(&model.tokens.maker(variable), &["Fresh".into()], &range, "");
         }
         for (ty, maker) in crate::attacker::own_values(model) {
-            let range = self.range(&maker, ty, false);
+            let range = self.range(ty, false, true);
             self.operator(&maker, &["Fresh".into()], &range, "");
         }
         for family in &model.roles.families {
-            let range = self.range(family.name.trim_end_matches('\''), &family.ty, !family.secret);
-            self.operator(&model.family(&family.name), &vec![model.sort(PRINCIPAL); 2], &range, "comm ");
+            let range = self.range(&family.ty, !family.secret, true);
+            self.operator(&model.tokens.family(&family.name), &vec![model.sort(PRINCIPAL); 2], &range, "comm ");
         }
     }
-}
-
-/// The pairs of keys, beside `pk(A)` and `sk(A)`, under which `ped` undoes itself. Each is given both ways round.
-pub fn key_pairs(model: &Model) -> Vec<[String; 2]> {
-    let print = |key: &Term| model.term(key, &|name| model.axiom_variable(name));
-    let declared = model.spec.axioms.iter().filter_map(|axiom| match &axiom.law {
-        Law::Keypair(one, other) => Some([print(one), print(other)]),
-        _ => None,
-    });
-    let halves = model.theory.has(PUB).then(|| model.variable("Key", "Plain"));
-    let pairs = declared.chain(halves.map(|key| [format!("{}({key})", model.operator(PUB)), key]));
-    pairs.filter(|_| model.theory.has(PED)).flat_map(|[a, b]| [[a.clone(), b.clone()], [b, a]]).collect()
-}
-
-pub fn equations(model: &Model) -> String {
-    let print = |term: &Term| model.term(term, &|name| model.axiom_variable(name));
-    let variable = |stem, ty| model.variable(stem, &model.variable_sort(ty));
-    let is_bitwise = |term: &Term| BITWISE.contains(&term.head.as_str());
-    let mut equations: Vec<String> = Vec::new();
-    for &(left, right) in &model.equations {
-        let operand = |name: &Name| model.variable(name, &model.sort(model.bits.unwrap_or(ATOM)));
-        let side = |term| if is_bitwise(left) { model.term(term, &operand) } else { print(term) };
-        equations.push(format!("{} = {}", side(left), side(right)));
-    }
-    if model.cancelling.contains(&PED) {
-        let (ped, body) = (model.operator(PED), variable("Body", FIELD));
-        equations.extend(key_pairs(model).iter().map(|[a, b]| format!("{ped}({a}, {ped}({b}, {body})) = {body}")));
-    }
-    if let Some(bits) = model.bits.filter(|_| model.theory.has(XOR)) {
-        let (xor, zero) = (model.operator(XOR), model.operator(ZERO));
-        let [x, y] = ["Bits1", "Bits2"].map(|stem| model.variable(stem, &model.sort(bits)));
-        equations.push(format!("{xor}({x}, {x}) = {zero}"));
-        equations.push(format!("{xor}({x}, {xor}({x}, {y})) = {y}"));
-        equations.push(format!("{xor}({x}, {zero}) = {x}"));
-    }
-    if model.theory.has(EXP) {
-        let (exp, base) = (model.operator(EXP), model.variable("Generator", "Base"));
-        let [x, y] = ["Exponents1", "Exponents2"].map(|stem| model.variable(stem, "Exponents"));
-        equations.push(format!("{exp}({exp}({base}, {x}), {y}) = {exp}({base}, {x} * {y})"));
-    }
-    if model.theory.has(KAS) {
-        let [x, y] = ["Secret1", "Secret2"].map(|stem| variable(stem, SKEY));
-        equations.push(format!("{}({}({x}), {y}) = agreed({x}, {y})", model.operator(KAS), model.operator(KAP)));
-    }
-    let mut seen = BTreeSet::new();
-    let equations: String =
-        equations.iter().filter(|&e| seen.insert(e)).map(|e| format!("  eq {e} [variant] .\n")).collect();
-    let variables = model.take_variables();
-    format!(
-        "fmod PROTOCOL-EXAMPLE-ALGEBRAIC is\n  protecting PROTOCOL-EXAMPLE-SYMBOLS .\n{variables}{equations}endfm\n"
-    )
 }
