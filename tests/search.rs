@@ -133,6 +133,17 @@ fn xor_on_a_cipher_that_cancels_to_a_concatenation_gives_no_proof() {
 }
 
 #[test]
+fn a_list_in_a_sum_is_not_derived_from_itself() {
+    let source = "TYPESPEC Cipher; FUNCTIONS f(Atom, Atom): Atom; g(Atom, Atom): Atom; VARIABLES U, V: Atom;
+        AXIOMS g(f(U, V), V) = U; f(g(U, V), V) = U; END;
+        PROTOCOL Listed; IMPORTS Cipher; VARIABLES A, B: PKUser; X, Y, W, T: Atom; P: Skey, FRESH; N: Nonce, CRYPTO;
+        ASSUMPTIONS HOLDS A: B; HOLDS B: A;
+        MESSAGES A -> B: A%X; B -> A: sha(P)%T; A -> B: A%f(xor(N, [P, X]), X), A%xor(f(Y, A), [P, X]);
+        B -> A: f(Y, A)%W; GOALS BELIEVES B: SECRET P; END;";
+    assert_eq!(summary(source, at_most(1)), ["attack of 1"]);
+}
+
+#[test]
 fn a_long_pass_is_shared_among_threads_with_the_same_result() {
     let source = library("classic/yahalom_paulson");
     let options = |jobs| Options { untyped: true, runs: Some(6), line: Some(20), jobs, ..Options::default() };

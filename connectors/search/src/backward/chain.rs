@@ -94,6 +94,16 @@ impl<'m> Search<'m, '_> {
         }
     }
 
+    /// The moment from which the attacker has the items of a summand. A list is derived once too, or an item's reading
+    /// could give the list again without end.
+    fn after_list(&mut self, summand: Term, since: Moment, before: Moment) -> Option<Moment> {
+        if !self.store.head(summand).is_pair() {
+            return Some(since);
+        }
+        let whole = self.learn(summand, Origin::Summed)?;
+        (self.pattern.order.precede(since, whole) && self.pattern.order.precede(whole, before)).then_some(whole)
+    }
+
     /// Might the sought term be this one, or lie inside it?
     pub(super) fn may_hold(&mut self, term: Term, sought: Term) -> bool {
         !self.model.always_known_in(&self.store, term)
@@ -131,6 +141,7 @@ impl<'m> Search<'m, '_> {
                 if !(self.pattern.order.precede(chain.since, since) && self.require_sum(rest, since)) {
                     return false;
                 }
+                let Some(since) = self.after_list(summand, since, before) else { return false };
                 Chain { from: summand, since, origin: Origin::Summed, strict: true, ..chain }
             }
             (_, Case::Pick(index), _) => {
