@@ -22,8 +22,8 @@ pub struct Family {
 
 pub const FAMILIES: [Family; 3] = [
     Family { name: "ffgg", sizes: &[3, 6, 10, 30, 50, 100], larger: &[160, 240], text: ffgg, runs: |n| n + 1 },
-    Family { name: "nsl", sizes: &[2, 4, 6, 8, 10, 12], larger: &[16, 24, 32], text: nsl, runs: |n| n },
-    Family { name: "chain", sizes: &[4, 10, 30, 50, 100], larger: &[200, 400, 800], text: chain, runs: |_| 2 },
+    Family { name: "nsl", sizes: &[2, 4, 6, 8, 10, 12], larger: &[24, 32, 40, 48], text: nsl, runs: |n| n },
+    Family { name: "chain", sizes: &[4, 10, 30, 50, 100], larger: &[400, 800, 1600, 2400], text: chain, runs: |_| 2 },
 ];
 
 /// The classic protocols that get environments, and the numbers of agents.

@@ -3,6 +3,7 @@
 mod compare;
 mod paths;
 mod table;
+mod threads;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -220,33 +221,6 @@ impl Bench<'_> {
         self.note(
             "environments of 2 to 12 agents",
             format!("{} ms at most, {} settled", millis(slowest), share(scores.iter())),
-        );
-        Ok(())
-    }
-
-    /// For each family, the first size that takes one thread over a second of the clock.
-    fn threads(&mut self) -> Result<()> {
-        let table = Table::new("Threads", &["protocol", "one thread, clock ms", "two threads", "ratio", "same output"]);
-        let mut results = Vec::new();
-        for family in FAMILIES.iter().filter(|family| self.wants(family.name)) {
-            for &size in family.sizes.iter().chain(family.larger) {
-                let name = format!("{}_{size}", family.name);
-                let file = self.generate(&name, &(family.text)(size))?;
-                let run =
-                    |jobs| self.runner.run(&command(&self.capslc, &["verify", "--jobs", jobs], &file), ours::LIMIT);
-                let one = run("1")?;
-                if one.usage.wall > 1.0 {
-                    let two = run("2")?;
-                    let (ratio, is_same) = (times(one.usage.wall / two.usage.wall), one.stdout == two.stdout);
-                    results.push(format!("{ratio} on {name}{}", if is_same { "" } else { ", with other output" }));
-                    table.row(&[name, millis(one.usage.wall), millis(two.usage.wall), ratio, is_same.to_string()]);
-                    break;
-                }
-            }
-        }
-        self.note(
-            "two threads",
-            if results.is_empty() { "no family takes a second".into() } else { results.join("; ") },
         );
         Ok(())
     }

@@ -44,7 +44,8 @@ impl Bench<'_> {
 
     fn commands(&self, file: &Path) -> Result<Vec<(String, Vec<OsString>)>> {
         let capslc = |args: &[&str]| (format!("`capslc {}`", args.join(" ")), command(&self.capslc, args, file));
-        let mut commands = vec![capslc(&["check"]), capslc(&["verify"]), capslc(&["verify", "--untyped"])];
+        let mut commands = vec![capslc(&["check"]), capslc(&["verify"])];
+        commands.extend([capslc(&["verify", "--untyped", "--runs", "3"]), capslc(&["verify", "--untyped"])]);
         commands.extend(FORMS.iter().chain(&TARGETS).map(|form| capslc(&["--emit", form])));
         for form in FORMS {
             let compiled = file.with_extension(form);
