@@ -12,7 +12,7 @@ use crate::prelude::{ATOM, CAT, PED, PRINCIPAL, SE, ZERO};
 use crate::roles::Step;
 use crate::{Name, Statement, Term};
 
-/// A variable or constant that is no ticket, and a term that it meets.
+/// A variable or constant, and a term that it meets.
 pub type Meeting<'t> = (&'t Term, &'t Term);
 
 impl Plain<'_> {
@@ -103,9 +103,7 @@ impl<'p, 'f> Meetings<'p, 'f> {
             }
             let both_ways = [(a, b), (b, a)].into_iter();
             carried.extend(both_ways.clone().filter(|(one, _)| is_wild(one)));
-            found.extend(
-                both_ways.filter(|(one, other)| one.args.is_empty() && !is_wild(one) && !plain.is_ticket(other)),
-            );
+            found.extend(both_ways.filter(|(one, _)| one.args.is_empty()));
             if plain.commutes(a) {
                 carried.extend(a.args.iter().chain(&b.args).map(|arg| (a, arg)));
             } else if a.head == b.head && !is_wild(a) {

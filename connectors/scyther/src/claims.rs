@@ -101,8 +101,15 @@ impl Claims {
         } else if mine.iter().zip(&theirs).filter(|(a, b)| may_be_tuple(a) || may_be_tuple(b)).count() > 1 {
             return Err("Scyther cannot compare two tuples at once");
         }
-        let may_name = |part: &Term| is_opaque(model, part) || model.is_agent(part);
-        self.compares_principals |= mine[1..].iter().flat_map(Term::subterms).any(may_name);
+        // The checked run's own principals are honest, so only a part that it cannot see into may name Eve.
+        let may_hide_eve = |(a, b): (&Term, &Term)| {
+            principals_in(model, role, a).any(|part| !plain.signature().is_principal(&part.head))
+                && principals_in(model, partner, b).next().is_some()
+        };
+        if mine.iter().zip(&theirs).any(may_hide_eve) {
+            return Err("Scyther has one exposed principal, and the values may differ just in which one they name");
+        }
+        self.compares_principals |= mine[1..].iter().any(|value| principals_in(model, role, value).next().is_some());
         // Scyther needs something to agree on, and would take any signal of the partner's role.
         let rests_on_peer = |goal: &&Located| goal.correspondence(role).is_some_and(|it| it.peer == peer);
         let needs_tag = variables.is_empty() || plain.spec.goals.iter().filter(rests_on_peer).count() > 1;
@@ -139,6 +146,12 @@ fn has_two_forms(model: &Model, value: &Term) -> bool {
     let commutes = |term: &Term| plain.commutes(term);
     value.subterms().any(commutes)
         || value.subterms().any(|part| is_opaque(model, part)) && plain.terms().flat_map(Term::subterms).any(commutes)
+}
+
+/// The parts of a run's value that are principals, or may have one in them.
+fn principals_in<'t>(model: &Model, role: &Role, value: &'t Term) -> impl Iterator<Item = &'t Term> {
+    let names = value.subterms().filter(|part| part.args.is_empty() && !role.makes(&part.head));
+    names.filter(|name| model.sorts.is_agent(name) || model.sorts.hides_agents && is_opaque(model, name))
 }
 
 /// Is this a variable that may take a function's value?

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use cil::export::ExportError;
 use cil::names::Namer;
 use cil::plain::Plain;
-use cil::prelude::{ATOM, CAT, CON, PED, PK, PKEY, PRINCIPAL, SE, SK, SKEY};
+use cil::prelude::{ATOM, CAT, CON, PED, PK, PKEY, SE, SK, SKEY};
 use cil::{Status, Term};
 use rustc_hash::FxHashMap;
 
@@ -84,12 +84,6 @@ impl<'a> Model<'a> {
         tag
     }
 
-    /// Is this a principal, or a public key that is written as one's `pk`?
-    pub fn is_agent(&self, term: &Term) -> bool {
-        let class = self.sorts.class(term);
-        class == PKEY || self.plain.signature().is_subtype(class, PRINCIPAL)
-    }
-
     /// The type with which a variable or constant is declared.
     pub fn type_name(&self, term: &Term, is_variable: bool) -> String {
         let (signature, class) = (self.plain.signature(), self.sorts.class(term));
@@ -97,7 +91,7 @@ impl<'a> Model<'a> {
         match class {
             _ if is_untyped && is_variable => "Ticket".into(),
             _ if is_untyped => "Data".into(),
-            _ if self.is_agent(term) => "Agent".into(),
+            _ if self.sorts.is_agent(term) => "Agent".into(),
             "Nonce" => class.into(),
             SKEY => "SessionKey".into(),
             _ => {

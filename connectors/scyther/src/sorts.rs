@@ -10,7 +10,7 @@
 
 use cil::export::ExportError;
 use cil::plain::Plain;
-use cil::prelude::{CAT, PK, PKEY, SK, TAPE};
+use cil::prelude::{CAT, PK, PKEY, PRINCIPAL, SK, TAPE};
 use cil::{Name, Statement, Term};
 use rustc_hash::FxHashSet;
 
@@ -20,12 +20,15 @@ pub struct Sorts<'a> {
     open: Vec<&'a str>,
     tagged: FxHashSet<&'a str>,
     pub is_terminated: bool,
+    /// Whether an execution may force an agent into the value of a variable that is none.
+    pub hides_agents: bool,
 }
 
 impl<'a> Sorts<'a> {
     pub fn new(plain: &'a Plain<'a>) -> Result<Self, ExportError> {
         let signature = plain.signature();
-        let mut sorts = Sorts { plain, open: Vec::new(), tagged: FxHashSet::default(), is_terminated: false };
+        let mut sorts =
+            Sorts { plain, open: Vec::new(), tagged: FxHashSet::default(), is_terminated: false, hides_agents: false };
         for symbol in plain.used() {
             let (variable, ty) = (Term::name(symbol.name.clone()), symbol.ty.as_str());
             let is_typed =
@@ -49,6 +52,12 @@ impl<'a> Sorts<'a> {
         self.open.iter().copied().find(|open| self.plain.signature().is_subtype(ty, open)).unwrap_or(ty)
     }
 
+    /// Is this a principal, or a public key that is written as one's `pk`?
+    pub fn is_agent(&self, term: &Term) -> bool {
+        let class = self.class(term);
+        class == PKEY || self.plain.signature().is_subtype(class, PRINCIPAL)
+    }
+
     pub fn is_tagged(&self, term: &Term) -> bool {
         self.tagged.contains(self.class(term))
     }
@@ -62,7 +71,9 @@ impl<'a> Sorts<'a> {
     fn find_meetings(&mut self) -> Result<(), ExportError> {
         let plain = self.plain;
         let mut meetings = plain.meetings();
-        meetings.retain(|(_, value)| !value.args.is_empty());
+        let has_agent = |value: &Term| value.subterms().any(|part| self.is_agent(part));
+        self.hides_agents = meetings.iter().any(|(name, value)| !self.is_agent(name) && has_agent(value));
+        meetings.retain(|(name, value)| !plain.is_ticket(name) && !value.args.is_empty());
 
         let sends_sk = plain.extractable().contains(&Name::from(SK));
         let is_pkey = |ty: &str| plain.signature().is_subtype(ty, PKEY);

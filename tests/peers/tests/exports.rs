@@ -83,6 +83,7 @@ fn scyther_snapshots() {
         "alive_before_a_step",
         "exposed_client_of_one_server",
         "hash_by_way_of_a_ticket",
+        "two_exposed_principals",
     ];
     check_exports(Peer::Scyther, &["classic/nspk", "classic/nspk_server", "features/sign_oracle"], &own);
 }

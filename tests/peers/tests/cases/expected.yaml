@@ -76,6 +76,9 @@ subtype_of_principal.capsl:
   - { goal: "ALIVE A: B", role: B, expect: holds, evidence: [model-labelled] }
   - { goal: "PRECEDES A: B | Guest", role: B, expect: attack, evidence: [model-labelled] }
 
+two_exposed_principals.capsl:
+  - { goal: "PRECEDES A: B | K", role: B, expect: attack, evidence: [model-labelled] }
+
 xor_that_cancels.capsl:
   - { goal: "BELIEVES B: SECRET M", role: B, expect: attack, evidence: [model-labelled] }
 
