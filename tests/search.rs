@@ -232,6 +232,29 @@ fn the_horn_clauses_keep_a_long_attack_that_ends_in_a_decryption() {
 }
 
 #[test]
+fn the_horn_clauses_keep_the_items_of_a_pair_that_lies_too_deep_for_them() {
+    for layers in 12..=14 {
+        let sealed = (0..layers).fold("{N, M}".to_owned(), |inner, _| format!("e(K, {inner})"));
+        let source = format!(
+            "TYPESPEC E; FUNCTIONS e(Skey, Field): Atom; VARIABLES U: Skey; V: Field; AXIOMS INVERT e(U, V): V | U; END;
+             PROTOCOL Peel; IMPORTS E; VARIABLES A, B: Principal; N, M: Nonce, CRYPTO; X, T: Field;
+             CONSTANTS K: Skey, CRYPTO; ASSUMPTIONS HOLDS A: B;
+             MESSAGES A -> B: {sealed}%e(K, X); B -> A: X%T; GOALS SECRET N; END;"
+        );
+        assert!(summary(&source, Options::default())[0].starts_with("attack"), "{layers}");
+    }
+}
+
+#[test]
+fn without_types_a_server_takes_a_secret_for_the_name_of_its_partner() {
+    let source = "PROTOCOL Named; VARIABLES A, B, S: Principal; Kas, Kbs: Skey; N: Nonce, CRYPTO; T: Field;
+        ASSUMPTIONS HOLDS A: B, S, Kas; HOLDS S: Kas, Kbs; HOLDS B: S, Kbs;
+        MESSAGES A -> S: A, {1, B}Kas, {1, N}Kas%T; S -> B: B, {2, A}Kbs; GOALS SECRET N; END;";
+    assert_eq!(summary(source, Options::default()), ["proved"]);
+    assert_eq!(summary(source, Options { untyped: true, ..Options::default() }), ["attack of 2"]);
+}
+
+#[test]
 fn a_variant_that_cancels_again_is_no_attack() {
     let source = "PROTOCOL Twice; VARIABLES A, B: Node; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
         MESSAGES A -> B: A, {{N}msk(A, B), 1, B, B, A}msk(B, A); GOALS PRECEDES A: B | N; END;";

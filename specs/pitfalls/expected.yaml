@@ -3,6 +3,12 @@
 any-insider-opens.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: attack, evidence: [model-labelled] }
 
+assumed-equal.capsl:
+  - { goal: "SECRET K", role: A, expect: unreachable, evidence: [model-labelled] }
+  - { goal: "SECRET K", role: B, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET K", role: A, environment: E, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET K", role: B, environment: E, expect: unreachable, evidence: [model-labelled] }
+
 certificate-function.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
 
@@ -15,6 +21,13 @@ ciphers-cancel-in-a-sum.capsl:
 holder-is-a-constant.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
   - { goal: "BELIEVES A: SECRET N DESPITE LATER S", role: A, expect: attack, evidence: [model-labelled] }
+
+invert-of-a-rewritten-term.capsl:
+  - { goal: "SECRET N", role: A, expect: attack, evidence: [model-labelled] }
+
+key-is-a-computed-name.capsl:
+  - { goal: "SECRET N", role: A, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET N", role: A, environment: E, expect: attack, evidence: [model-labelled] }
 
 key-of-another-kind.capsl:
   - { goal: "V = N", role: B, expect: attack, evidence: [model-labelled] }
@@ -34,6 +47,12 @@ nested-encryption.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [scyther] }
   - { goal: "BELIEVES A: SECRET N", role: A, untyped: true, expect: attack, evidence: [proverif] }
 
+no-server-declared.capsl:
+  - { goal: "SECRET N", role: C, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET N", role: D, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET N", role: C, environment: NoServer, expect: attack, evidence: [model-labelled] }
+  - { goal: "SECRET N", role: D, environment: NoServer, expect: unreachable, evidence: [model-labelled] }
+
 one-answer-two-challenges.capsl:
   - { goal: "PRECEDES A: B", role: B, expect: holds, evidence: [model-labelled] }
   - { goal: "INJECTIVE PRECEDES A: B", role: B, expect: attack, evidence: [model-labelled] }
@@ -52,6 +71,9 @@ power-out-of-a-sum.capsl:
 
 private-destructor.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
+
+re-encryption.capsl:
+  - { goal: "PRECEDES A: B | N", role: B, expect: holds, evidence: [model-labelled] }
 
 secret-in-a-name.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: attack, evidence: [model-labelled] }

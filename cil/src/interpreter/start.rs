@@ -34,6 +34,7 @@ impl<'a> State<'a> {
             match (self.fixed_value(index, parameter, &|name| run.value(name).cloned())?, origin) {
                 (Some(fixed), _) => expect(variable, &value, &fixed)?,
                 (None, Origin::New) => self.make(index, variable, &value)?,
+                (None, Origin::Partner) => {}
                 (None, _) => _ = self.derive(&value)?,
             }
         }

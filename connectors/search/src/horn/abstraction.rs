@@ -3,6 +3,7 @@
 //! The first argument of that function stands for the run, and the others are what the run had when it made the value.
 //! A part that lies too deep is replaced by a new variable. That makes a clause more general, so it loses nothing.
 
+use cil::Name;
 use rustc_hash::FxHashMap;
 
 use crate::model::{Access, Model};
@@ -71,6 +72,7 @@ impl<'a> Abstraction<'a> {
     ) -> Term {
         let (model, head) = (self.model, self.from.head(term));
         let (run, dependencies): (Term, Terms) = if head.kind() == Kind::Name {
+            let role = model.role(template);
             let (template, shift) = (&model.templates[template], Shift(term.0 - original.0));
             let is_principal = |term: Term| model.store.sort(term).within(model.known);
             // A guessable value can be sent to its run before it is made, so it depends on nothing but principals.
@@ -78,7 +80,13 @@ impl<'a> Abstraction<'a> {
                 model.store.kind(term) == Kind::Var
                     && (is_principal(term) || model.symbols[head].access != Access::Public)
             };
-            let bound = template.history(step).flat_map(|step| &template.steps[step].bindings);
+            // A partner that the run has yet to learn may be a value that is made later.
+            let is_early = |step: usize, (name, term): &(Name, Term)| {
+                step == 0 && !is_principal(*term) && role.is_some_and(|role| role.has_partner(name))
+            };
+            let bound = template
+                .history(step)
+                .flat_map(|step| template.steps[step].bindings.iter().filter(move |binding| !is_early(step, binding)));
             let mut variables: Terms = bound.map(|&(_, term)| term).filter(counts).collect();
             variables.sort_by_key(|&term| (!is_principal(term), std::cmp::Reverse(term)));
             variables.dedup();

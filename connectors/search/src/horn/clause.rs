@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::abstraction::Abstraction;
 use crate::model::Model;
-use crate::terms::{Block, Head, Kind, Shift, Store, Term, Terms};
+use crate::terms::{Block, Head, Kind, Shift, Sort, Store, Term, Terms};
 
 /// Premises beyond this many are dropped, which makes the clause more general.
 const MAX_PREMISES: usize = 128;
@@ -59,6 +59,11 @@ impl Draft {
             {
                 continue;
             }
+            // No clause takes a pair apart, so one about which nothing is known stands for its items too.
+            let is_free = store.kind(conclusion) == Kind::Var
+                && premises.iter().all(|&premise| !store.subterms(premise).contains(&conclusion));
+            let may_be_pair = store.sort(conclusion).meets(Sort::CAT | store.classes[Head::CON.sym() as usize]);
+            let conclusion = if is_free && may_be_pair { store.variable(model.sorts.everything) } else { conclusion };
             let start = scratch.top();
             let mut copier = Abstraction::new(model, store, scratch, false);
             let conclusion = copier.copy(conclusion);

@@ -26,11 +26,12 @@ impl Model<'_> {
     /// Is the source the result of an equation that gives the attacker every instance of the term at any time?
     pub fn always_gives(&self, store: &mut Store, source: &Source, term: Term) -> bool {
         let template = &self.templates[source.template];
-        let Demands { known, owned, evals, .. } = &template.steps[0].demands;
+        let Demands { known, owned, evals, conditions } = &template.steps[0].demands;
         self.role(source.template).is_none()
             && source.depth == Depth::Exact
             && source.opening.is_none()
             && evals.is_empty()
+            && conditions.is_empty()
             && store.trial(|store| {
                 store.matches(template.block, source.term, term)
                     && known.iter().all(|&premise| self.always_known_in(store, premise))

@@ -146,9 +146,7 @@ impl<'a> Model<'a> {
         variables.iter().for_each(|(name, variable)| _ = builder.define(name, *variable));
         let right = if whole { builder.term(written_right) } else { pattern };
         let (block, evals) = (builder.block(), builder.evals);
-        let is_defined =
-            |&term: &Term| self.rewrites.iter().any(|rule| self.store.head(rule.left) == self.store.head(term));
-        let inner = self.store.subterms(pattern).into_iter().skip(1).filter(is_defined).collect();
+        let inner = self.store.subterms(pattern).into_iter().skip(1).filter(|&term| self.is_defined(term)).collect();
         let (rigid, written_right) = (is_rigid(&self.store, pattern), written_right.clone());
         Rewrite { block, left: pattern, right, evals, inner, rigid, variables, written_right }
     }
@@ -186,26 +184,36 @@ impl<'a> Model<'a> {
         }
         let Some(whole) = outer.filter(|&whole| !store.head(whole).is_pair()) else { return true };
         // A key that rewrites has to be evaluated, and a rearranged term can be built in other ways.
-        let rules = &self.rewrites;
-        let mut parts = demands.known.iter().flat_map(|&key| store.subterms(key)).collect::<Vec<_>>();
+        let mut parts = store.subterms_of(demands.known.iter().copied());
+        let choices = parts.iter().copied().filter(|&term| store.kind(term) == Kind::Var);
+        let choices = choices.filter(|term| !store.subterms(whole).contains(term)).collect();
         parts.extend(store.subterms(whole).into_iter().skip(1));
-        let is_defined = |term: Term| rules.iter().any(|rule| store.head(rule.left) == store.head(term));
-        if parts.into_iter().any(is_defined) || matches!(store.kind(whole), Kind::Kas | Kind::Exp | Kind::Xor) {
+        let (kind, rigid) = (store.kind(whole), is_rigid(store, whole));
+        let argument = store.args(whole).iter().position(|&arg| arg == part).filter(|_| kind == Kind::Free);
+        if parts.iter().any(|&term| self.is_defined(term)) || matches!(kind, Kind::Kas | Kind::Exp | Kind::Xor) {
             return false;
         }
-        let mut choices = store.subterms_of(demands.known.iter().copied());
-        choices.retain(|&term| store.kind(term) == Kind::Var && !store.subterms(whole).contains(&term));
-        if choices.iter().any(|&variable| store.sort(variable).is_empty()) {
+        let new = Destructor { block, whole, part, demands, rigid, argument, choices };
+        if self.lacks_values(parts) || self.destructors.iter().any(|old| old.subsumes(&new, &mut self.store)) {
             return true;
         }
-        let argument =
-            store.args(whole).iter().position(|&arg| arg == part).filter(|_| store.kind(whole) == Kind::Free);
-        let rigid = is_rigid(store, whole);
-        let new = Destructor { block, whole, part, demands, rigid, argument, choices };
-        if !self.destructors.iter().any(|old| old.subsumes(&new, store)) {
-            self.destructors.push(new);
+        // INVERT also opens whatever its term is rewritten to.
+        if step.function.is_none() && self.rewrites.iter().any(|rule| self.store.unifiable(rule.left, whole)) {
+            return false;
         }
+        self.destructors.push(new);
         true
+    }
+
+    /// Does some rule rewrite a term with this head?
+    pub(super) fn is_defined(&self, term: Term) -> bool {
+        self.rewrites.iter().any(|rule| self.store.head(rule.left) == self.store.head(term))
+    }
+
+    /// Is there a variable in the terms that can take nothing, as the environment declares no such principal?
+    pub(super) fn lacks_values(&self, terms: impl IntoIterator<Item = Term>) -> bool {
+        let store = &self.store;
+        store.subterms_of(terms).into_iter().any(|term| store.kind(term) == Kind::Var && store.sort(term).is_empty())
     }
 }
 

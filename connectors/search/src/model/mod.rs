@@ -104,6 +104,8 @@ pub enum Condition {
     Equal(Term, Term),
     Differ(Term, Term),
     Less(Term, Term),
+    /// No rule rewrites this application at its root.
+    Normal(Term),
     /// All the conditions of one of the lists.
     Either(Vec<Vec<Condition>>),
 }

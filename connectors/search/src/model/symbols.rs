@@ -133,6 +133,14 @@ impl Model<'_> {
             self.principals = principals.iter().map(|principal| self.function(&principal.name)).collect();
             let classes = self.principals.iter().map(|head| self.store.classes[head.sym() as usize]);
             self.absent = classes.fold(self.sorts.principals(), |absent, class| absent - class);
+            for function in symbols().filter(|symbol| is_opaque(symbol) && !symbol.args.is_empty()) {
+                let class = self.sorts.class(&function.ty, false);
+                if self.absent.meets(class) {
+                    self.uncovered =
+                        Some(format!("{}, which gives a {} where none is declared", function.name, function.ty));
+                    self.absent = self.absent - class;
+                }
+            }
         } else if self.theory.has(prelude::SSK) {
             self.absent = self.sorts.of_type(prelude::SERVER) & self.sorts.exposed;
         }

@@ -45,12 +45,27 @@ impl<'a> Model<'a> {
 
     pub(super) fn compile_oracle(&mut self, oracle: &Oracle) {
         let mut builder = Builder::new(self);
-        let (known, sends) = (builder.terms(&oracle.premises), builder.terms(&oracle.results));
+        // An equation applies to arguments that have the shape of its own. INVERT speaks of values, however written.
+        let known = match oracle.function {
+            Some(_) => oracle.premises.iter().map(|premise| builder.pattern(premise)).collect(),
+            None => builder.terms(&oracle.premises),
+        };
+        let sends = builder.terms(&oracle.results);
         let head = oracle.function.as_ref().map(|function| builder.model.function(function));
         let application = head.map(|head| builder.model.store.apply(head, &known));
         let (block, evals) = (builder.block(), builder.evals);
         let owned = application.filter(|&term| self.symbols[self.store.head(term)].access != Access::Public);
-        let demands = Demands { known, owned: owned.into_iter().collect(), conditions: Vec::new(), evals };
+        if self.lacks_values(known.iter().copied().chain(evals.iter().map(|eval| eval.application))) {
+            return;
+        }
+        let inner = self.store.subterms_of(known.iter().copied()).into_iter();
+        let inner = inner.filter(|&term| oracle.function.is_some() && self.is_defined(term));
+        let demands = Demands {
+            conditions: inner.map(Condition::Normal).collect(),
+            known,
+            owned: owned.into_iter().collect(),
+            evals,
+        };
         self.add_template(Template {
             block,
             steps: vec![Step { end: 1, top: block.end, demands, sends, ..Step::default() }],
@@ -98,13 +113,15 @@ impl Builder<'_, '_> {
                 Some(default) if given.iter().all(Option::is_none) => self.define(variable, default),
                 _ => self.declare_in(role, variable),
             };
+            // The attacker need not know a partner, whose name the run may yet find under a key.
+            let is_chosen = *origin != Origin::Partner;
             for (given, demands) in given.into_iter().zip(&mut demands) {
                 match given.map(|value| self.term(value)).or(default) {
                     Some(value) => demands.conditions.push(Condition::Equal(term, value)),
-                    None => demands.known.push(term),
+                    None => demands.known.extend(is_chosen.then_some(term)),
                 }
             }
-            if default.is_none() && self.model.environment.is_none() {
+            if default.is_none() && is_chosen && self.model.environment.is_none() {
                 step.demands.known.push(term);
             }
             step.bindings.push((variable.clone(), term));

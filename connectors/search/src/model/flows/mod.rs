@@ -18,7 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use values::Values;
 
-use super::{Condition, Demands, Eval, Model, Rewrite};
+use super::{Condition, Demands, Eval, Model, Rewrite, Step, Template};
 use crate::terms::{Head, Kind, Store, Term};
 
 /// Where the value of a variable comes from.
@@ -60,18 +60,8 @@ impl<'m> Flows<'m> {
             flows.built.push(rule.right);
             rule.evals.iter().for_each(|eval| flows.evaluated(eval));
         }
-        for step in model.templates.iter().flat_map(|template| &template.steps) {
-            let learned = step.bindings.iter().map(|&(_, term)| term);
-            let learned = learned.filter(|&term| step.parent.is_some() && !flows.into.contains_key(&term)).collect();
-            flows.account_for(&step.demands, learned);
-            flows.built.extend(step.sends.iter().chain(step.gained.iter().map(|(_, term)| term)));
-            // A run that undoes a sum builds the other summands, and they end up in the variable that it learns.
-            let received = flows.store.subterms_of(step.demands.known.iter().copied());
-            flows.built.extend(received.into_iter().filter(|&term| model.store.kind(term) == Kind::Xor));
-            // A variable that is still without an account must not get one from a later step.
-            for &(_, term) in &step.bindings {
-                flows.into.entry(term).or_insert_with(|| vec![Flow::Anything]);
-            }
+        for template in &model.templates {
+            template.steps.iter().for_each(|step| flows.take(template, step));
         }
         for condition in model.agents.iter().flat_map(|agent| &agent.demands.conditions) {
             if let &Condition::Equal(_, value) = condition {
@@ -82,8 +72,36 @@ impl<'m> Flows<'m> {
         flows
     }
 
-    fn account_for(&mut self, demands: &Demands, learned: Vec<Term>) {
-        let mut is_new: FxHashSet<Term> = learned.into_iter().filter(|&t| self.store.kind(t) == Kind::Var).collect();
+    fn take(&mut self, template: &Template, step: &Step) {
+        let mut bound: Vec<Term> = step.bindings.iter().map(|&(_, term)| term).collect();
+        if step.parent.is_none() {
+            // A partner gets its account where it is learned, if that can only be in one place.
+            let is_straight = template.steps.iter().all(|step| step.end == template.steps.len());
+            let is_partner = |term: Term| {
+                step.principals.iter().any(|principal| principal.1 == term && !step.gained.contains(principal))
+            };
+            bound.retain(|&term| !(step.demands.known.contains(&term) || is_straight && is_partner(term)));
+            self.give_up_on(&std::mem::take(&mut bound));
+        }
+        bound.retain(|term| !self.into.contains_key(term));
+        self.account_for(&step.demands, &bound);
+        self.give_up_on(&bound);
+        self.built.extend(step.sends.iter().chain(step.gained.iter().map(|(_, term)| term)));
+        // A run that undoes a sum builds the other summands, and they end up in the variable that it learns.
+        let received = self.store.subterms_of(step.demands.known.iter().copied());
+        self.built.extend(received.into_iter().filter(|&term| self.store.kind(term) == Kind::Xor));
+    }
+
+    /// A variable that is still without an account must not get one from a later test or step.
+    fn give_up_on<'t>(&mut self, variables: impl IntoIterator<Item = &'t Term>) {
+        for &variable in variables {
+            self.into.entry(variable).or_insert_with(|| vec![Flow::Anything]);
+        }
+    }
+
+    fn account_for(&mut self, demands: &Demands, learned: &[Term]) {
+        let mut is_new: FxHashSet<Term> =
+            learned.iter().copied().filter(|&t| self.store.kind(t) == Kind::Var).collect();
         let has_new =
             |store: &Store, is_new: &FxHashSet<Term>, term| store.subterms(term).iter().any(|t| is_new.contains(t));
         let mut matched = Vec::new();
@@ -133,9 +151,7 @@ impl<'m> Flows<'m> {
                 self.evaluated(eval);
             }
         }
-        for term in is_new {
-            self.into.entry(term).or_insert_with(|| vec![Flow::Anything]);
-        }
+        self.give_up_on(&is_new);
     }
 
     /// Matches the applications, and undoes each sum with an account for the one new variable in it that has none.
