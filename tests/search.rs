@@ -246,6 +246,45 @@ fn the_horn_clauses_keep_the_items_of_a_pair_that_lies_too_deep_for_them() {
 }
 
 #[test]
+fn a_partner_that_names_the_last_run_does_not_make_it_injective_despite_an_old_key() {
+    // A run of B that began before K leaked is given the V of a later run. It takes many runs of C to get that far.
+    let sealed = (0..24).fold("W".to_owned(), |inner, _| format!("e(L, {inner})"));
+    let source = format!(
+        "TYPESPEC E; FUNCTIONS e(Skey, Field): Atom; VARIABLES U: Skey; F: Field; AXIOMS INVERT e(U, F): F | U; END;
+         PROTOCOL Late; IMPORTS E; VARIABLES A, B, C: Principal; Kab: Skey; K: Skey, FRESH; V: Timestamp;
+         N: Nonce, CRYPTO; X: Field; CONSTANTS L, W: Skey, CRYPTO;
+         ASSUMPTIONS HOLDS A: B, Kab; HOLDS B: Kab, A, C; HOLDS C: A;
+         MESSAGES B -> A: N; A -> B: {{A, B, N, K}}Kab, V, mac(K, V); PROVE INJECTIVE PRECEDES A: B | V DESPITE OLD K;
+         B -> C: {sealed}%e(L, X); C -> A: X%W; END;"
+    );
+    let spec = &capslc_compiler::compile_text(&source).specs[0];
+    let outcome = cil_search::verify(spec, &Options { timeout: Duration::from_secs(2), ..Options::default() }).unwrap();
+    assert!(!matches!(outcome.results[0].verdict, Verdict::Proved));
+}
+
+#[test]
+fn a_long_sum_is_compared_with_itself_at_once() {
+    let source = format!(
+        "PROTOCOL Count; VARIABLES A, B: Principal; N: Nonce, CRYPTO; K, S: Skey; DENOTES S = N{};
+         ASSUMPTIONS HOLDS A: B, K; HOLDS B: K; MESSAGES A -> B: A, {{A, N}}K; B -> A: mac(K, {{B, N}});
+         GOALS PRECEDES B: A | S; END;",
+        " + 1".repeat(40)
+    );
+    assert_eq!(summary(&source, Options::default()), ["proved"]);
+}
+
+#[test]
+fn a_run_that_solves_an_equation_builds_what_the_next_one_needs() {
+    // B finds Y = g({N}K), and the attacker applies f to it.
+    let source = "TYPESPEC T; FUNCTIONS f(Field): Field; g(Field): Atom; e(Skey, Field): Atom; CONSTANTS K, L: Skey, CRYPTO;
+        VARIABLES X: Field; U: Skey; AXIOMS f(g(X)) = sd(K, X); INVERT f(X): X; INVERT g(X): X; INVERT e(U, X): X | U; END;
+        PROTOCOL Solved; IMPORTS T; VARIABLES A, B, C: Principal; N, Z: Nonce, CRYPTO; Y, W: Field;
+        ASSUMPTIONS HOLDS A: B; HOLDS B: C; HOLDS C: A;
+        MESSAGES A -> B: e(L, N)%e(L, f(Y)); B -> C: Y%{Z}K; C -> A: Z%W; GOALS SECRET N; END;";
+    assert!(summary(source, Options::default())[0].starts_with("attack"));
+}
+
+#[test]
 fn without_types_a_server_takes_a_secret_for_the_name_of_its_partner() {
     let source = "PROTOCOL Named; VARIABLES A, B, S: Principal; Kas, Kbs: Skey; N: Nonce, CRYPTO; T: Field;
         ASSUMPTIONS HOLDS A: B, S, Kas; HOLDS S: Kas, Kbs; HOLDS B: S, Kbs;

@@ -7,7 +7,7 @@
 //! - the search finds that no two runs get there with the same values;
 //! - each run has a partner that names it by one of its fresh values, so no two runs share that partner.
 
-use cil::{Assertion, Located, Name, Property};
+use cil::{Assertion, Located, Loss, Name, Property};
 
 use crate::claim::{Claim, ClaimKind};
 use crate::job::{Job, Refutation, Status};
@@ -135,7 +135,11 @@ fn injective(model: &Model, claim: Claim, goal: &Located, limit: Option<usize>, 
         }
         let job = jobs.ask(partners(count), Some(goal));
         let is_open = job.is_open();
-        found = combine(found, finding(job));
+        let mut own = finding(job);
+        if let Finding::Unsettled { covered, .. } = &mut own {
+            *covered = (fewest - 1).max(*covered);
+        }
+        found = combine(found, own);
         if is_open {
             // Larger counts wait for this one, so only the attacks that they cannot have are ruled out.
             if count == 2 && job.turns > 0 && is_unshared(model, &claim, peer, &variables, jobs) {
@@ -156,7 +160,12 @@ fn is_unshared(model: &Model, claim: &Claim, peer: usize, variables: &[Name], jo
     let is_learned = |&&(ref name, value): &&(Name, Term)| {
         !model.theory.signature.is_principal(name) && (peer == claim.role || model.store.kind(value) != Kind::Name)
     };
-    let slots = template.steps.iter().flat_map(|step| &step.gained).filter(is_learned);
+    // A tie is proved of the checked run, and says something of the others only if they meet the terms of its losses.
+    let mut principals = model.templates[claim.role].steps.iter().flat_map(|step| &step.principals);
+    let are_alike = principals.all(|(name, _)| variables.contains(name));
+    let is_fair = |loss: &Loss| matches!(loss, Loss::Later(_)) || are_alike && matches!(loss, Loss::Exposed(_));
+    let may_tie = claim.losses.iter().all(is_fair);
+    let slots = template.steps.iter().flat_map(|step| &step.gained).filter(|slot| may_tie && is_learned(slot));
     let ties = slots.map(|(slot, _)| ClaimKind::Tied { peer, variables: variables.to_vec(), slot: slot.clone() });
     for kind in [ClaimKind::Unique(variables.to_vec())].into_iter().chain(ties) {
         let job = jobs.ask(Claim { kind, ..claim.clone() }, None);

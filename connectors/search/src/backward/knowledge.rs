@@ -239,14 +239,14 @@ impl<'m> Search<'m, '_> {
         let (mut applied, kept): (Vec<Term>, Vec<Term>) = (part(1).collect(), part(0).collect());
         let mut root = base;
         if hidden > 0 {
-            let extra: Vec<Term> = (0..hidden).map(|_| self.store.variable(self.store.atom)).collect();
-            root = self.store.variable(self.store.atom);
+            let extra: Vec<Term> = (0..hidden).map(|_| self.store.variable(self.store.field)).collect();
+            root = self.store.variable(self.store.field);
             let raised = self.store.raise(root, &extra, None);
             if !self.store.unify(base, raised) {
                 return false;
             } else if hidden == MANY_HIDDEN {
                 self.store.approximate(Approximation::Exponents);
-                root = self.store.variable(self.store.atom);
+                root = self.store.variable(self.store.field);
             }
             applied.extend(extra);
         }

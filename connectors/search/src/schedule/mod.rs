@@ -101,11 +101,13 @@ fn all_unknown(selected: &[Option<usize>], goals: &[usize], limit: String) -> Ou
 impl<'a> Scenario<'a> {
     fn new(model: Model<'a>) -> Self {
         let signature = &model.theory.signature;
+        let is_public_name = |value: &cil::Term| {
+            value.args.is_empty()
+                && signature.is_principal(&value.head)
+                && !signature.has(&value.head, cil::Property::Crypto)
+        };
         let names_principals = |agent: &cil::Agent| {
-            agent
-                .bindings
-                .iter()
-                .all(|(name, value)| signature.is_principal(name) && signature.is_principal(&value.head))
+            agent.bindings.iter().all(|(name, value)| signature.is_principal(name) && is_public_name(value))
         };
         let is_part_of_open = !model.theory.has(cil::prelude::SSK)
             && model.scenario().is_some_and(|environment| {

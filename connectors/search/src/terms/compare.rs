@@ -8,7 +8,7 @@ use super::{Block, Head, Kind, Sort, Store, Sym, Term, Terms};
 /// Among fewer terms than this, a scan finds one sooner than a table does.
 const FEW_TERMS: usize = 32;
 
-/// The large terms and the sums that one comparison has met, and whether they were equal.
+/// The large terms and those with a law that one comparison has met, and whether they were equal.
 pub(super) type Pairs = FxHashMap<(Term, Term), bool>;
 
 fn recall(known: &mut Pairs, pair: (Term, Term), compare: impl FnOnce(&mut Pairs) -> bool) -> bool {
@@ -86,9 +86,15 @@ impl Store {
             (Kind::Xor, _) | (_, Kind::Xor) => recall(known, (a, b), |known| self.cancel([a, b], known).is_empty()),
             (Kind::Var | Kind::Name, _) | (_, Kind::Var) => false,
             _ if head.sym() != other.sym() => false,
-            _ if !self.is_large(a) => self.equal_parts(a, b, known),
+            _ if !self.is_large(a) && !self.is_compared_twice(a) => self.equal_parts(a, b, known),
             _ => recall(known, (a, b), |known| self.equal_parts(a, b, known)),
         }
+    }
+
+    /// Are its arguments tried in several orders, and are they more than names?
+    fn is_compared_twice(&self, term: Term) -> bool {
+        matches!(self.kind(term), Kind::Set | Kind::Exp | Kind::Kas)
+            && (0..self.head(term).arity()).any(|i| self.head(self.arg(term, i)).arity() > 0)
     }
 
     fn equal_parts(&self, a: Term, b: Term, known: &mut Pairs) -> bool {

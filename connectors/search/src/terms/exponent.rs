@@ -49,7 +49,8 @@ impl Store {
         } else if self.kind(other_base) != Kind::Var || other_base == base {
             return false;
         }
-        let root = self.variable(self.atom);
+        // A cipher that cancels can leave a concatenation as the base.
+        let root = self.variable(self.field);
         let (raised, other_rest) = (self.raise(root, &[exponent], None), self.raise(root, &others, None));
         self.unify(other_base, raised) && self.unify(rest, other_rest)
     }

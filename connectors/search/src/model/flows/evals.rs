@@ -29,7 +29,9 @@ impl<'m> Flows<'m> {
             (law, own) = (store.arg(law, i), store.arg(own, i));
         }
         let mut accounted = Vec::new();
-        if law == rule.right {
+        if !rule.evals.is_empty() {
+            // What the run finds depends on further rules.
+        } else if law == rule.right {
             // The application itself is rewritten away, so it accounts for nothing.
             let inside = store.subterms(own);
             accounted.extend(found.iter().filter(|&variable| inside.contains(&self.under[variable])));
@@ -73,10 +75,17 @@ impl<'m> Flows<'m> {
 
     /// A run that solves an application for a variable builds whatever term makes a rule apply.
     pub(super) fn lose_track_of(&mut self, eval: &Eval) {
-        self.built.push(eval.application);
-        for rule in self.rules_for(eval) {
-            self.built.extend(self.store.args(rule.left));
-            rule.variables.iter().for_each(|&(_, variable)| self.add(variable, Flow::Anything));
+        let (mut pending, mut seen) = (vec![*eval], Vec::new());
+        while let Some(eval) = pending.pop() {
+            self.built.push(eval.application);
+            for rule in self.rules_for(&eval) {
+                if !seen.contains(&rule.left) {
+                    seen.push(rule.left);
+                    self.built.extend(self.store.args(rule.left));
+                    rule.variables.iter().for_each(|&(_, variable)| self.add(variable, Flow::Anything));
+                    pending.extend(&rule.evals);
+                }
+            }
         }
     }
 }
