@@ -82,7 +82,7 @@ fn the_attacker_knows_a_guessable_value() {
 #[test]
 #[ignore = "needs Maude-NPA, which is in no package registry"]
 fn finds_an_attack_by_xor() {
-    check_against_verify("tests/npa/xor_known_pad.capsl");
+    check_against_verify("tests/npa/xor_mask.capsl");
 }
 
 #[test]

@@ -23,7 +23,8 @@ mod library;
 mod lookahead;
 mod model;
 mod module;
-mod rules;
+mod role;
+mod rule;
 mod signature;
 mod syntax;
 
@@ -53,7 +54,7 @@ pub fn export(spec: &Spec) -> Result<Export, ExportError> {
     parts.extend(model.modules.iter().chain([&library::PREDICATES]).map(|module| module.text.into()));
     parts.push(signature::protocol(&model)?);
     for role in &roles.roles {
-        parts.push(rules::role_module(&model, role)?);
+        parts.push(role::module(&model, role)?);
     }
     parts.push(goals::module(&model, &goals));
     for environment in &spec.environments {

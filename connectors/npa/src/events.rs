@@ -7,6 +7,7 @@
 //! news. A run that has none is of no use to an attack. An event changes no execution, but an attack state can say that
 //! no run has passed it.
 
+use cil::prelude::XOR;
 use cil::roles::{Role, Roles};
 use cil::{Assertion, Name, Signature, Spec, Term};
 use rustc_hash::FxHashMap;
@@ -19,6 +20,12 @@ pub struct Events<'a> {
 struct Entry<'a> {
     news: Vec<&'a Term>,
     recorded: Vec<&'a Name>,
+}
+
+/// A sum without those of its operands that are names. The attacker gets each of the two from the other.
+pub fn without_names(signature: &Signature, item: &Term) -> Term {
+    let operands = item.operands(XOR).into_iter().filter(|operand| !is_name(signature, operand));
+    Term::chain(XOR, operands.cloned()).unwrap_or_else(|| item.clone())
 }
 
 pub fn is_name(signature: &Signature, term: &Term) -> bool {

@@ -8,7 +8,7 @@ use cil::roles::{Origin, Role, Step};
 use cil::{Name, Property, Statement, Term};
 use rustc_hash::FxHashMap;
 
-use crate::events::is_name;
+use crate::events::{is_name, without_names};
 use crate::model::{Model, unsupported};
 
 #[derive(Clone)]
@@ -84,7 +84,7 @@ impl<'s> Strand<'s> {
                 strand.nodes.push(Node::Event(index, format!("{}({})", model.event(role, index), values.join(", "))));
             }
             for item in model.events.news(role, index) {
-                strand.nodes.push(Node::Send(strand.term(item)));
+                strand.nodes.push(Node::Send(strand.term(&without_names(&model.theory.signature, item))));
             }
         }
         Ok(strand)

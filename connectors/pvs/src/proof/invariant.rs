@@ -17,6 +17,7 @@ use cil::{Name, Term};
 use rustc_hash::FxHashMap;
 
 use super::prover::{Exhausted, Proof, Prover};
+use super::relevance::relevant;
 use super::sequent::{Conclusion, Sequent};
 use super::unify::{Bindings, substitute};
 use crate::model::messages::{Constructor, Messages, Opening, SECRETS};
@@ -68,7 +69,7 @@ impl<'a> Obligation<'a> {
         match self {
             Obligation::Sends { run, step } => {
                 let (run, sends) = (&model.runs[run], &model.runs[run].transitions[step].sends);
-                Sequent::about(sends, run.history(step), Conclusion::Safe(sends.clone()))
+                Sequent::new(relevant(sends, run.history(step)), Conclusion::Safe(sends.clone()))
             }
             Obligation::Opens(constructor, Opening { part, keys }) => {
                 let known = [&constructor.pattern].into_iter().chain(keys).cloned().map(Condition::Known);

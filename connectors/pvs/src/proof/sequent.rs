@@ -1,13 +1,9 @@
 //! A statement to prove about the invariant: these conditions imply this conclusion.
 
-use cil::{Name, Term};
-use rustc_hash::FxHashSet;
+use cil::Term;
 
 use crate::model::Condition;
 use crate::model::messages::{INVERSE, Messages, SECRETS, secrets};
-
-/// How many of a run's latest messages a proof may always use.
-const RECENT: usize = 2;
 
 #[derive(Clone, Debug)]
 pub struct Sequent {
@@ -29,45 +25,6 @@ pub enum Conclusion {
 impl Sequent {
     pub fn new(conditions: Vec<Condition>, conclusion: Conclusion) -> Sequent {
         Sequent { conditions, explained: Vec::new(), conclusion }
-    }
-
-    /// Keeps of a run's history what bears on some messages: the latest that it has heard, those from which the
-    /// messages' own parts came, and what is known of their variables. Each one more would double the cases of a proof.
-    pub fn about(subject: &[Term], mut history: Vec<Condition>, conclusion: Conclusion) -> Sequent {
-        fn names<'t>(terms: impl IntoIterator<Item = &'t Term>) -> impl Iterator<Item = Name> {
-            terms.into_iter().flat_map(Term::subterms).filter_map(Term::as_name).cloned()
-        }
-        let typed = history.iter().filter(|condition| matches!(condition, Condition::Typed(..)));
-        let learned: FxHashSet<Name> = names(typed.flat_map(Condition::terms)).collect();
-        let mut used: FxHashSet<Name> = names(subject).collect();
-        let (mut parts, mut heard) = (used.clone(), 0);
-        history.reverse();
-        history.retain(|condition| {
-            let has_part = names(condition.terms()).any(|name| learned.contains(&name) && parts.contains(&name));
-            match condition {
-                Condition::Equal(left, _) if has_part || parts.contains(&left.head) => {
-                    parts.extend(names(condition.terms()));
-                }
-                Condition::Heard(_) if heard < RECENT || has_part => heard += 1,
-                Condition::Heard(_) => return false,
-                _ => {}
-            }
-            true
-        });
-        let is_definition = |condition: &&Condition| match condition {
-            Condition::Equal(left, right) => {
-                left.args.is_empty() && !right.args.is_empty() && !learned.contains(&left.head)
-            }
-            _ => matches!(condition, Condition::Typed(..)),
-        };
-        used.extend(names(history.iter().filter(|condition| !is_definition(condition)).flat_map(Condition::terms)));
-        history.retain(|condition| {
-            let is_kept = !is_definition(&condition) || used.contains(&condition.terms()[0].head);
-            used.extend(names(condition.terms()).filter(|_| is_kept));
-            is_kept
-        });
-        history.reverse();
-        Sequent::new(history, conclusion)
     }
 
     /// The messages that it takes to be safe.

@@ -7,7 +7,7 @@ use super::script::Script;
 use super::writer::{Place, Writer, all, any, implies, show};
 use crate::model::{Case, Claim, Condition, Goal};
 use crate::names::numbered;
-use crate::proof::{Conclusion, Sequent};
+use crate::proof::{Conclusion, Sequent, relevant};
 
 const TRACES: &str = "traces(no_loss)(evs)";
 
@@ -53,9 +53,8 @@ impl Writer<'_> {
     /// The script for one case of a secrecy goal: the secret is safe only if one of the trusted agents is bad.
     fn secrecy(&mut self, goal: &Goal, case: &Case, lemmas: &Lemmas) -> Option<Script> {
         let Claim::Secret(secret) = &case.claim else { return None };
-        let (history, conclusion) =
-            (self.model.runs[goal.run].history(case.step), Conclusion::Bad(case.honest.clone()));
-        let mut sequent = Sequent::about(std::slice::from_ref(secret), history, conclusion);
+        let history = relevant(std::slice::from_ref(secret), self.model.runs[goal.run].history(case.step));
+        let mut sequent = Sequent::new(history, Conclusion::Bad(case.honest.clone()));
         sequent.assume([Condition::Known(secret.clone())]);
         let proof = self.prove(&sequent, lemmas)?;
         let start = ["(flatten)", "(forward-chain \"invariant_state\")", "(expand \"sound\")", "(flatten)"];

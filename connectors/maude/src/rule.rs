@@ -1,63 +1,21 @@
-//! One module of rewrite rules for each role.
+//! The rewrite rule of one step.
 //!
 //! A rule that receives lets the attacker pick a value for each variable that the run learns, and requires that it can
 //! derive the message which the run then expects. So the attacker builds nothing but instances of that pattern.
 
 use cil::export::ExportError;
 use cil::names::one_line;
-use cil::prelude::{CAT, OBJECT, PED, PK, PUB, SE, SK};
+use cil::prelude::{CAT, PED, PK, PUB, SE, SK};
 use cil::roles::{Role, Step};
-use cil::{Axiom, Name, Statement, Term};
+use cil::{Axiom, Message, Name, Statement, Term};
 
 use crate::inverse::undo;
-use crate::lookahead::tests_ahead;
 use crate::model::{Model, axioms, unsupported};
 use crate::module::{Conditions, Module};
 use crate::syntax::{join, join_or, ordered_terms, set};
 
-pub fn role_module(model: &Model, role: &Role) -> Result<String, ExportError> {
-    let syntax = &model.syntax;
-    let mut module = Module::default();
-    module.declare(format!("including {}", model.module_name("TERMS")));
-    for variable in crate::flow::chosen_variables(model, role) {
-        module.declare(format!("op {} : Set -> Set [memo]", syntax.choices(&role.principal, variable)));
-    }
-    module.variable("Known", "Set");
-    module.variable("Others", "Facts");
-    module.variable("Run", "Agent");
-    let steps = role.steps.iter().flat_map(|step| step.learned.iter().chain(&step.fresh).chain(&step.gained));
-    for variable in role.parameters.iter().map(|parameter| &parameter.variable).chain(steps) {
-        let ty = if is_assigned(role, variable) { OBJECT } else { model.type_in(role, variable) };
-        module.variable(&syntax.name(variable), &syntax.name(ty));
-    }
-    for (index, step) in role.steps.iter().enumerate() {
-        if let Some(parent) = step.parent {
-            let ahead = tests_ahead(model, role, index);
-            Rule::new(model, role, &mut module, parent, &ahead).write(parent, index)?;
-        }
-    }
-
-    module.comment("Where a run has yet to send or receive, and where it has finished.");
-    let active = role.at_or_after(Step::communicates);
-    for (index, step) in role.steps.iter().enumerate() {
-        let state = format!("{}, {}", syntax.name(&role.name), model.label(role, index));
-        if active.binary_search(&index).is_err() {
-            module.define(&format!("silent({state})"), "true");
-        }
-        if step.is_final {
-            module.define(&format!("final({state})"), "true");
-        }
-    }
-    Ok(module.finish(&model.module_name(&role.name)))
-}
-
-/// Nothing checks the type of an assigned value, so its variable must take anything.
-fn is_assigned(role: &Role, variable: &Name) -> bool {
-    role.steps.iter().flat_map(|step| &step.assigned).any(|(assigned, _)| assigned == variable)
-}
-
 /// A rule under construction.
-struct Rule<'r> {
+pub struct Rule<'r> {
     model: &'r Model<'r>,
     role: &'r Role,
     module: &'r mut Module,
@@ -68,7 +26,7 @@ struct Rule<'r> {
 }
 
 impl<'r> Rule<'r> {
-    fn new(
+    pub fn new(
         model: &'r Model<'r>,
         role: &'r Role,
         module: &'r mut Module,
@@ -79,7 +37,7 @@ impl<'r> Rule<'r> {
         Rule { model, role, module, bound, conditions: Conditions::default(), ahead }
     }
 
-    fn write(mut self, parent: usize, index: usize) -> Result<(), ExportError> {
+    pub fn write(mut self, parent: usize, index: usize) -> Result<(), ExportError> {
         let (model, role, syntax) = (self.model, self.role, &self.model.syntax);
         let step = &role.steps[index];
         if let Some(message) = &step.receive {
@@ -252,14 +210,17 @@ impl<'r> Rule<'r> {
     }
 }
 
+/// Nothing checks the type of an assigned value, so its variable must take anything.
+pub fn is_assigned(role: &Role, variable: &Name) -> bool {
+    role.steps.iter().flat_map(|step| &step.assigned).any(|(assigned, _)| assigned == variable)
+}
+
 fn describe(model: &Model, role: &Role, step: &Step) -> String {
-    let messages = step.receive.iter().map(|message| ("receives", message));
-    let acts = messages.chain(step.sends.iter().map(|message| ("sends", message))).map(|(verb, message)| match message
-        .arrow
-        .and_then(|arrow| model.spec.arrows.get(arrow))
-    {
+    let act = |verb: &str, message: &Message| match message.arrow.and_then(|arrow| model.spec.arrows.get(arrow)) {
         Some(arrow) => format!("{verb} message {}", one_line(&arrow.label)),
         None => verb.into(),
-    });
+    };
+    let received = step.receive.iter().map(|message| act("receives", message));
+    let acts = received.chain(step.sends.iter().map(|message| act("sends", message)));
     format!("Role {} {}.", role.principal, join_or(acts, " and ", "acts on its own"))
 }
