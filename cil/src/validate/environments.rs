@@ -9,10 +9,15 @@ use crate::{Agent, Environment, Name, Order, Term};
 
 pub fn check(environments: &[Environment], roles: &Roles, scope: &Scope) -> Result<(), Invalid> {
     let mut names = FxHashSet::default();
-    Part::Environments.each(environments, |Environment { name, symbols, axioms, agents, exposed, order }| {
+    Part::Environments.each(environments, |environment| {
+        let Environment { name, symbols, axioms, agents, exposed, order } = environment;
+        let scope = &scope.within(environment);
         identifier(name)?;
         require!(names.insert(name), "two environments are called `{name}`");
-        symbols.iter().try_for_each(|symbol| scope.symbol(symbol).map(drop))?;
+        for symbol in symbols {
+            scope.symbol(symbol)?;
+            require!(!super::symbols::is_built_in(symbol), "`{symbol}` is built in, so it exists in every scenario");
+        }
         axioms.iter().try_for_each(|axiom| scope.law(&axiom.law))?;
         exposed.iter().try_for_each(|term| ground(term, scope))?;
         let mut cast = FxHashSet::default();

@@ -9,8 +9,8 @@ mod types;
 
 use std::fmt;
 
-use crate::Spec;
 use crate::roles::Roles;
+use crate::{Signature, Spec};
 use scope::Scope;
 
 /// One of the lists of a [`Spec`].
@@ -93,7 +93,9 @@ use require;
 pub fn validate(spec: &Spec) -> Result<(), Invalid> {
     let whole = |problem| Invalid { entry: None, problem };
     scope::identifier(&spec.name).map_err(whole)?;
-    let scope = Scope::new(spec);
+    let signature = Signature::new(&spec.symbols);
+    let local = spec.environments.iter().flat_map(|environment| &environment.symbols).collect();
+    let scope = Scope::new(&signature, &local);
     symbols::check(&spec.symbols, &scope)?;
     Part::Axioms.each(&spec.axioms, |axiom| scope.law(&axiom.law))?;
     rules::check(spec, &scope)?;
@@ -108,5 +110,5 @@ pub fn validate(spec: &Spec) -> Result<(), Invalid> {
     rules::check_unfolded(spec, &roles, &scope)?;
     goals::check(spec, &roles, &scope)?;
     environments::check(&spec.environments, &roles, &scope)?;
-    types::check(spec, &roles, &scope.signature)
+    types::check(spec, &roles, &signature)
 }

@@ -4,10 +4,14 @@ use rustc_hash::FxHashSet;
 
 use super::{Checked, require};
 use crate::limits::{MAX_DEPTH, MAX_TERM_SIZE};
-use crate::{Law, Name, Signature, Spec, Statement, Status, Symbol, Term, prelude};
+use crate::{Environment, Law, Name, Signature, Statement, Status, Symbol, Term, prelude};
 
 pub struct Scope<'a> {
-    pub signature: Signature<'a>,
+    pub signature: &'a Signature<'a>,
+    /// The symbols that exist only in the environments that list them.
+    local: &'a FxHashSet<&'a Name>,
+    /// Those of them that exist here.
+    own: FxHashSet<&'a Name>,
 }
 
 /// Exporters write names into other languages, so a name holds nothing that could be read as syntax.
@@ -27,8 +31,21 @@ pub fn within_limits(depth: usize, size: usize) -> Checked {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(spec: &'a Spec) -> Self {
-        Scope { signature: Signature::new(&spec.symbols) }
+    /// The scope of the protocol.
+    pub fn new(signature: &'a Signature<'a>, local: &'a FxHashSet<&'a Name>) -> Self {
+        Scope { signature, local, own: FxHashSet::default() }
+    }
+
+    pub fn within(&self, environment: &'a Environment) -> Self {
+        Scope { own: environment.symbols.iter().collect(), ..*self }
+    }
+
+    /// A function, constant or variable that exists here.
+    fn value(&self, name: &str) -> Checked<&'a Symbol> {
+        let symbol = self.symbol(name)?;
+        let exists = !self.local.contains(&symbol.name) || self.own.contains(&symbol.name);
+        require!(exists, "`{name}` exists only in the environments that list it");
+        Ok(symbol)
     }
 
     pub fn symbol(&self, name: &str) -> Checked<&'a Symbol> {
@@ -41,7 +58,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn variable(&self, name: &str) -> Checked {
-        require!(self.symbol(name)?.is_variable() && name != prelude::UNK, "`{name}` is not a variable");
+        require!(self.value(name)?.is_variable() && name != prelude::UNK, "`{name}` is not a variable");
         Ok(())
     }
 
@@ -69,7 +86,7 @@ impl<'a> Scope<'a> {
             return Ok(());
         }
         require!(head != prelude::UNK, "`UNK` stands only for a whole slot, a sender or a receiver");
-        let symbol = self.symbol(head)?;
+        let symbol = self.value(head)?;
         require!(symbol.status != Status::Type, "`{head}` is a type, not a value");
         let (takes, given) = (symbol.args.len(), term.args.len());
         require!(takes == given, "`{head}` takes {takes} argument{}, not {given}", if takes == 1 { "" } else { "s" });

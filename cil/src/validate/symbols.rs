@@ -93,6 +93,10 @@ fn properties(symbol: &Symbol, scope: &Scope) -> Checked {
     Ok(())
 }
 
+pub fn is_built_in(name: &str) -> bool {
+    TYPES.iter().any(|(ty, _)| *ty == name) || FUNCTIONS.iter().any(|(function, ..)| *function == name)
+}
+
 fn built_in(symbol: &Symbol, scope: &Scope) -> Checked {
     let name = symbol.name.as_str();
     if let Some((_, above)) = TYPES.iter().find(|(ty, _)| *ty == name) {

@@ -138,6 +138,22 @@ fn a_term_of_a_wider_type_may_have_a_value_that_fits() {
 }
 
 #[test]
+fn a_symbol_of_an_environment_exists_nowhere_else() {
+    let listing = |symbol: &str| {
+        let mut spec = nspk();
+        spec.environments.push(cil::Environment {
+            name: "E".into(),
+            symbols: vec![symbol.into()],
+            ..Default::default()
+        });
+        spec.to_string()
+    };
+    refused(&listing("Bob"), "in environment 1: `Bob` exists only in the environments that list it");
+    refused(&listing("pk"), "in axiom 1: `pk` exists only");
+    refused(&listing("Atom"), "`Atom` is built in");
+}
+
+#[test]
 fn json() {
     let cases = [
         ("\"slots\"", "\"slot\""),

@@ -131,7 +131,7 @@ fn environment() -> impl Strategy<Value = Environment> {
         Order::Parallel(vec![Order::Sequence(vec![agent("A1")]), agent("B1")]),
     ];
     let parts =
-        (vec(name(&CONSTANTS), 0..3), vec(axiom(), 0..3), vec(term(&["Bob"]), 0..3), option::of(select(orders)));
+        (vec(name(&["Alice", "Bob"]), 0..3), vec(axiom(), 0..3), vec(term(&["Bob"]), 0..3), option::of(select(orders)));
     let base = nspk().environments.remove(0);
     parts.prop_map(move |(symbols, axioms, exposed, order)| Environment {
         symbols,
