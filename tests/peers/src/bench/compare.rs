@@ -84,12 +84,12 @@ impl Bench<'_> {
         file: &Path,
         peers: &[Peer],
         runs: usize,
-        limit: u64,
+        limit: impl Fn(Peer) -> u64,
     ) -> Result<Comparison> {
         let (spec, ours) = (library::load(file)?, self.verify(file, &["--env", "open"])?);
         let mut comparison = Comparison { name: library::stem(file), ours, peers: BTreeMap::new() };
         for &peer in peers {
-            comparison.peers.extend(self.best(peer, &spec, runs, limit)?.map(|score| (peer, score)));
+            comparison.peers.extend(self.best(peer, &spec, runs, limit(peer))?.map(|score| (peer, score)));
         }
         let cells = |peer| comparison.peers.get(peer).map_or_else(|| ["-"; 3].map(String::from), Score::cells);
         let mut row = vec![comparison.name.clone()];

@@ -22,7 +22,7 @@ use crate::{library, ours};
 /// Scyther's own bound on runs.
 const RUNS: usize = 5;
 
-/// Modern and generated protocols are few, and get these multiples of the limit.
+/// ProVerif gets a multiple of the limit on the modern protocols, and both peers on the generated ones.
 const MODERN_PATIENCE: u64 = 5;
 const FAMILY_PATIENCE: u64 = 3;
 
@@ -33,7 +33,8 @@ pub struct Options {
     /// Only the protocols whose names contain this
     #[arg(long, value_name = "TEXT", default_value = "")]
     only: String,
-    /// The CPU seconds for each run of a peer; five times as many on modern protocols, three times on generated ones
+    /// The CPU seconds for each run of a peer; three times as many on generated protocols, and five times for
+    /// ProVerif on modern ones
     #[arg(long, value_name = "SECONDS", default_value_t = 2)]
     limit: u64,
     /// Measure capslc alone
@@ -113,14 +114,14 @@ impl Bench<'_> {
         Ok(Score::ours(&ours::verdicts(file, &finished)?, finished.usage))
     }
 
-    fn compare_shelf(&self, title: &str, shelf: &str, limit: u64) -> Result<Vec<Comparison>> {
+    fn compare_shelf(&self, title: &str, shelf: &str, limit: impl Fn(Peer) -> u64) -> Result<Vec<Comparison>> {
         let table = self.comparison_table(title);
-        let compare = |file: &PathBuf| self.compare(&table, file, &self.peers, RUNS, limit);
+        let compare = |file: &PathBuf| self.compare(&table, file, &self.peers, RUNS, &limit);
         self.shelves(&[shelf])?.iter().map(compare).collect()
     }
 
     fn classic(&mut self) -> Result<()> {
-        let all = self.compare_shelf("Classic protocols", "classic", self.options.limit)?;
+        let all = self.compare_shelf("Classic protocols", "classic", |_| self.options.limit)?;
         self.note("classic goals settled by capslc", share(all.iter().map(|it| &it.ours)));
         for peer in self.peers.clone() {
             let pairs: Vec<_> = all.iter().filter_map(|it| Some((&it.ours, it.peers.get(&peer)?))).collect();
@@ -141,7 +142,8 @@ impl Bench<'_> {
     }
 
     fn modern(&mut self) -> Result<()> {
-        let all = self.compare_shelf("Modern protocols", "modern", MODERN_PATIENCE * self.options.limit)?;
+        let limit = |peer| self.options.limit * if peer == Peer::ProVerif { MODERN_PATIENCE } else { 1 };
+        let all = self.compare_shelf("Modern protocols", "modern", limit)?;
         let is_fast = |it: &Comparison| {
             let cpu = it.ours.usage.cpu;
             cpu < 1.0 && it.peers.get(&Peer::ProVerif).is_none_or(|theirs| theirs.usage.cpu >= 10.0 * cpu)
@@ -186,7 +188,7 @@ impl Bench<'_> {
             for &size in family.sizes {
                 let file = self.generate(&format!("{}_{size}", family.name), &(family.text)(size))?;
                 let runs = RUNS.max((family.runs)(size));
-                let comparison = self.compare(&table, &file, &peers, runs, FAMILY_PATIENCE * self.options.limit)?;
+                let comparison = self.compare(&table, &file, &peers, runs, |_| FAMILY_PATIENCE * self.options.limit)?;
                 peers.retain(|peer| comparison.peers.get(peer).is_some_and(|score| !score.usage.timed_out));
                 all.push((size, comparison));
             }
