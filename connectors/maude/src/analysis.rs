@@ -5,6 +5,7 @@
 //! equation for `analysed`, which matches the anchor and derives the premises. A deduction that only applies a function
 //! to values of the attacker's choice, as a definition does, has no anchor and extends `builds` instead.
 
+use cil::algebra::Algebra;
 use cil::export::ExportError;
 use cil::prelude::CAT;
 use cil::theory::Deduction;
@@ -15,7 +16,12 @@ use crate::module::{Conditions, Module};
 
 pub fn write(model: &Model, module: &mut Module, axioms: &[Axiom], earlier: &[Axiom]) -> Result<(), ExportError> {
     let known = model.theory.deductions(earlier).len();
-    let all = model.theory.deductions(earlier.iter().chain(axioms));
+    let mut all = model.theory.deductions(earlier.iter().chain(axioms));
+    // The attacker holds normal forms, and Maude does not rewrite a pattern.
+    let algebra = Algebra::with_signature(model.theory.signature.clone(), earlier.iter().chain(axioms));
+    for premise in all.iter_mut().flat_map(|deduction| &mut deduction.premises) {
+        *premise = algebra.normalize(premise).unwrap_or_else(|_| premise.clone());
+    }
     refuse_growth(model, &all)?;
     let is_public = |term: &Term| term.is_numeral() || term.args.is_empty() && is_public_constant(model, &term.head);
     let useful: Vec<_> = all[known..].iter().filter(|deduction| !is_public(&deduction.result)).collect();
