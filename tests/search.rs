@@ -285,6 +285,26 @@ fn a_run_that_solves_an_equation_builds_what_the_next_one_needs() {
 }
 
 #[test]
+fn the_horn_clauses_keep_a_run_that_learns_from_its_own_fresh_value() {
+    let sealed = (0..9).fold("N".to_owned(), |inner, _| format!("e(K, {inner})"));
+    let source = format!(
+        "TYPESPEC E; FUNCTIONS e(Skey, Field): Atom; VARIABLES U: Skey; F: Field; AXIOMS INVERT e(U, F): F | U; END;
+         PROTOCOL Own; IMPORTS E; VARIABLES A, B: Principal; N: Nonce, CRYPTO; X, T: Field; V, W: Skey;
+         CONSTANTS K: Skey, CRYPTO; ASSUMPTIONS HOLDS A: B;
+         MESSAGES {{V, W}} = {{sha(N), sha({{N, A}})}}; A -> B: {sealed}%e(K, X); B -> A: X%T; GOALS SECRET N; END;"
+    );
+    assert_eq!(summary(&source, Options::default()), ["attack of 10"]);
+}
+
+#[test]
+fn without_types_a_key_says_nothing_of_the_partner_that_it_is_shared_with() {
+    let source = "PROTOCOL Named; VARIABLES A, B, S: Principal; Kas, Kbs: Skey; N: Nonce, CRYPTO; T, U: Field;
+        ASSUMPTIONS HOLDS A: B, S, Kas; HOLDS S: Kas, Kbs; HOLDS B: S, Kbs;
+        MESSAGES A -> S: A; S -> A: {2}Kbs%U; A -> S: U%{2}Kbs, {1, B}Kas, {1, N}Kas%T; S -> B: B; GOALS SECRET N; END;";
+    assert_eq!(summary(source, Options { untyped: true, ..Options::default() }), ["attack of 2"]);
+}
+
+#[test]
 fn without_types_a_server_takes_a_secret_for_the_name_of_its_partner() {
     let source = "PROTOCOL Named; VARIABLES A, B, S: Principal; Kas, Kbs: Skey; N: Nonce, CRYPTO; T: Field;
         ASSUMPTIONS HOLDS A: B, S, Kas; HOLDS S: Kas, Kbs; HOLDS B: S, Kbs;

@@ -1,5 +1,8 @@
 # Expected verdicts. docs/library.md explains the fields.
 
+agree-before-the-end.capsl:
+  - { goal: "AGREE A, B: V | N DESPITE LATER A", role: A, expect: attack, evidence: [model-labelled] }
+
 any-insider-opens.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: attack, evidence: [model-labelled] }
 
@@ -62,6 +65,9 @@ onion-under-any-key.capsl:
 
 paired-key-has-no-half.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
+
+partner-assigned-late.capsl:
+  - { goal: "BELIEVES A: SECRET N", role: A, expect: attack, evidence: [model-labelled] }
 
 partner-learned-late.capsl:
   - { goal: "BELIEVES A: SECRET M", role: A, expect: attack, evidence: [proverif] }

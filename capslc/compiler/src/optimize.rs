@@ -77,7 +77,9 @@ fn join_steps(role: &mut Role, mut marks: Vec<Marks>, read: &FxHashSet<&Name>, s
         marks[second].secret |= marks[first].secret;
         let (one, other) = (&role.steps[first], &role.steps[second]);
         let is_only_way_on = first != 0 && !one.is_final && role.children(first).eq([second]);
-        let is_certain = other.receive.is_none() && other.tests.is_empty() && !marks[second].assumption;
+        // To assign a principal may be a test, as the run's long-term values already go with some partner.
+        let has_test = !other.tests.is_empty() || other.assigned.keys().any(|name| signature.is_principal(name));
+        let is_certain = other.receive.is_none() && !has_test && !marks[second].assumption;
         let is_idle = other.gained.is_empty() && other.sends.is_empty();
         let is_needed = marks[first].assumption
             || marks[first].goal && !is_idle

@@ -84,7 +84,12 @@ impl<'m> Search<'m, '_> {
     pub(super) fn roots(&mut self) -> Result<(), Stop> {
         self.plan.end = self.pattern.order.moments(1);
         let claim = self.query.claim;
-        self.each_run(claim.role, &claim.steps, true, &|search, _| search.refute())
+        let template = &self.model.templates[claim.role];
+        // AGREE is judged where the run stands when the trace ends.
+        let is_agree = matches!(claim.kind, ClaimKind::Agree { .. });
+        let onward = |&step: &usize| step..if is_agree { template.steps[step].end } else { step + 1 };
+        let steps: Vec<usize> = claim.steps.iter().flat_map(onward).collect();
+        self.each_run(claim.role, &steps, true, &|search, _| search.refute())
     }
 
     /// Goes on from each way to add a run of the role that has got to one of the steps.
@@ -118,8 +123,14 @@ impl<'m> Search<'m, '_> {
         trusted.all(|&(_, principal)| self.store.restrict(principal + shift, model.sorts.honest))
     }
 
-    pub(super) fn trust_onward(&mut self, step: usize) -> bool {
-        !self.plan.trusts_onward || self.trust(0, step)
+    /// Lets run 0 take a step, if the claim allows.
+    pub(super) fn go_onward(&mut self, step: usize) -> bool {
+        match self.query.claim.kind {
+            ClaimKind::Secret(_) => self.trust(0, step),
+            // Once the other run is there, each further step is a root of its own.
+            ClaimKind::Agree { .. } => self.pattern.runs.len() == 1,
+            _ => true,
+        }
     }
 
     /// The value of a slot of a run, or of a principal with whom it shares a long-term value.

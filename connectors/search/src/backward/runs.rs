@@ -74,7 +74,7 @@ impl<'m> Search<'m, '_> {
             let moment = self.moment(index, step);
             self.pattern.order.precede(Moment(moment.0 - 1), moment)
                 && self.meet(&template.steps[step].demands, run.shift, moment)
-                && (index > 0 || self.trust_onward(step))
+                && (index > 0 || self.go_onward(step))
         });
         self.pattern.counts.generation = generation;
         advanced

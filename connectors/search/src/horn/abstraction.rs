@@ -80,13 +80,15 @@ impl<'a> Abstraction<'a> {
                 model.store.kind(term) == Kind::Var
                     && (is_principal(term) || model.symbols[head].access != Access::Public)
             };
-            // A partner that the run has yet to learn may be a value that is made later.
-            let is_early = |step: usize, (name, term): &(Name, Term)| {
-                step == 0 && !is_principal(*term) && role.is_some_and(|role| role.has_partner(name))
+            // A partner that the run has yet to learn, or what this step works out, may come from the value itself.
+            let received = model.store.subterms_of(template.steps[step].demands.known.iter().copied());
+            let is_fixed = &|at: usize, (name, term): &(Name, Term)| {
+                let is_partner = at == 0 && role.is_some_and(|role| role.has_partner(name));
+                is_principal(*term) || !is_partner && (at != step || received.contains(term))
             };
             let bound = template
                 .history(step)
-                .flat_map(|step| template.steps[step].bindings.iter().filter(move |binding| !is_early(step, binding)));
+                .flat_map(|at| template.steps[at].bindings.iter().filter(move |binding| is_fixed(at, binding)));
             let mut variables: Terms = bound.map(|&(_, term)| term).filter(counts).collect();
             variables.sort_by_key(|&term| (!is_principal(term), std::cmp::Reverse(term)));
             variables.dedup();

@@ -191,6 +191,12 @@ impl<'m> Flows<'m> {
             .filter(move |&leaf| matches!(store.kind(leaf), Kind::Var | Kind::Xor))
     }
 
+    /// A run holds such a value before it knows its partner, so the value tells nothing about the partner's name.
+    fn is_long_term(&self, head: Head) -> bool {
+        let mut families = self.model.roles.families.iter();
+        head.kind() == Kind::Set && families.any(|family| family.name == self.model.symbols[head].name)
+    }
+
     /// Accounts for each new variable of a pattern by the innermost application around it, and lists them in `found`.
     fn descend(&mut self, term: Term, around: Option<Term>, found: &mut Vec<Term>) {
         let mut seen = FxHashSet::default();
@@ -205,6 +211,7 @@ impl<'m> Flows<'m> {
                 }
             } else if matches!(head.kind(), Kind::Free | Kind::Cat | Kind::Set)
                 && head != Head::KAP
+                && !self.is_long_term(head)
                 && (!self.store.is_large(term) || seen.insert(term))
             {
                 let around = if head.is_pair() { around } else { Some(term) };
