@@ -305,6 +305,16 @@ fn without_types_a_key_says_nothing_of_the_partner_that_it_is_shared_with() {
 }
 
 #[test]
+fn an_escrow_key_that_opens_a_cipher_gives_no_internal_error() {
+    let source = "TYPESPEC T; FUNCTIONS escrow(PKUser): Skey; VARIABLES U: PKUser; X: Field;
+        AXIOMS INVERT ped(pk(U), X): X | escrow(U); END;
+        PROTOCOL Escrowed; IMPORTS T; VARIABLES A, B: PKUser; N, M: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
+        MESSAGES A -> B: A, {B, N}sk(A), {M}pk(B); GOALS PRECEDES A: B | N; BELIEVES A: SECRET M; END;";
+    let verdicts = summary(source, at_most(2));
+    assert!(verdicts[0].starts_with("unknown: INVERT") && verdicts[1] == "attack of 1", "{verdicts:?}");
+}
+
+#[test]
 fn without_types_a_server_takes_a_secret_for_the_name_of_its_partner() {
     let source = "PROTOCOL Named; VARIABLES A, B, S: Principal; Kas, Kbs: Skey; N: Nonce, CRYPTO; T: Field;
         ASSUMPTIONS HOLDS A: B, S, Kas; HOLDS S: Kas, Kbs; HOLDS B: S, Kbs;

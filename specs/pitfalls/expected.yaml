@@ -28,6 +28,10 @@ holder-is-a-constant.capsl:
 invert-of-a-rewritten-term.capsl:
   - { goal: "SECRET N", role: A, expect: attack, evidence: [model-labelled] }
 
+key-from-a-master-secret.capsl:
+  - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
+  - { goal: "BELIEVES A: SECRET N DESPITE LATER A", role: A, expect: attack, evidence: [model-labelled] }
+
 key-is-a-computed-name.capsl:
   - { goal: "SECRET N", role: A, expect: attack, evidence: [model-labelled] }
   - { goal: "SECRET N", role: A, environment: E, expect: attack, evidence: [model-labelled] }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cil::{Assertion, Located, Name};
+use cil::{Assertion, Located, Loss, Name};
 
 use super::{Localizer, believers};
 use crate::diagnostic::Diagnostic;
@@ -156,7 +156,7 @@ impl Localizer<'_> {
     fn goal(&self, claim: &Claim, index: usize, labels: Vec<usize>) -> Outcome<(usize, Located)> {
         let role = &self.rules.roles[index];
         let mut is_open = labels.is_empty();
-        let problem = self.partners(claim, role).and_then(|()| self.losses(claim, role));
+        let problem = self.partners(claim, role).and_then(|()| self.losses(claim, role, &labels));
         if let Err(error) = problem {
             // A protocol that is not yet written may bring what is missing.
             is_open = self.has_undefined_path().then_some(true).ok_or(error)?;
@@ -191,7 +191,21 @@ impl Localizer<'_> {
         Ok(())
     }
 
-    fn losses(&self, claim: &Claim, checked: &Role) -> Outcome<()> {
+    fn losses(&self, claim: &Claim, checked: &Role, labels: &[usize]) -> Outcome<()> {
+        // Such a goal is judged on arrival, when a name that the run gains later would stand for nobody.
+        let is_judged_there =
+            !matches!(claim.assertion.value.core(), Assertion::Secret { .. } | Assertion::Agree { .. });
+        for (loss, span) in claim.losses.iter().filter(|_| is_judged_there) {
+            let Loss::Exposed(name) = loss else { continue };
+            let is_gained_after = |&label: &usize| {
+                checked.filled_by(name).iter().any(|step| (label + 1..checked.steps[label].subtree_end).contains(step))
+            };
+            if labels.iter().any(is_gained_after) && !self.shares_with(checked, name) {
+                let (who, name) = (self.notation.name(&checked.principal), self.notation.name(name));
+                let error = Diagnostic::error("E0124", *span, format!("{who} does not hold `{name}` yet"));
+                return Err(Box::new(error.note(format!("move the goal to where {who} holds `{name}`"))));
+            }
+        }
         let Some((name, span)) = claim.lost().find(|(name, _)| !self.knows_of(checked, name)) else { return Ok(()) };
         let (who, name) = (self.notation.name(&checked.principal), self.notation.name(name));
         let error =

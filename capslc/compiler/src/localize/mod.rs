@@ -76,12 +76,15 @@ impl<'a> Localizer<'a> {
 
     /// Does the role hold this variable at some point, or share a long-term value with the role that it names?
     fn knows_of(&self, role: &Role, variable: &Name) -> bool {
+        role.ever_holds(variable) || self.shares_with(role, variable)
+    }
+
+    fn shares_with(&self, role: &Role, variable: &Name) -> bool {
         let shares = |other: &Role, name: &Name| {
             !self.signature.is_principal(name) && [role, other].map(|r| starts_with(r, name)) == [true; 2]
         };
         let other = self.rules.role_of.get(variable).map(|&other| &self.rules.roles[other]);
-        role.ever_holds(variable)
-            || other.is_some_and(|other| role.steps[0].gained.iter().any(|name| shares(other, name)))
+        other.is_some_and(|other| role.steps[0].gained.iter().any(|name| shares(other, name)))
     }
 
     fn has_undefined_path(&self) -> bool {

@@ -19,7 +19,7 @@ impl Generated {
         self.numbered(stem, Status::Pvar, ty, theory).name.clone()
     }
 
-    /// Lets the attacker have a term that `holder` starts with but cannot compute, once `holder` is exposed.
+    /// Lets the attacker have a term that `holder` starts with, but that its secrets alone do not give, once `holder` is exposed.
     ///
     /// Exposure gives the values of PRIVATE functions. So for a term `t` with the further variables `X`, this adds the
     /// function `stored(holder, X): PRIVATE` and the axiom `INVERT stored(holder, X): t`.

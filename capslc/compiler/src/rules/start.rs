@@ -173,7 +173,13 @@ impl<'m> Generator<'m, '_> {
             self.diagnostics.extend(error);
             definition.clone()
         });
-        if self.knowledge(role).solver(self.theory).compute(definition).is_err() {
+        // Exposing a principal gives no CRYPTO constant, but it does give the value that was made from one.
+        let is_withheld = |term: &Term| {
+            let constant = self.theory.signature().get(&term.head).filter(|symbol| !symbol.is_variable());
+            term.args.is_empty() && constant.is_some_and(|constant| constant.has(Property::Crypto))
+        };
+        let is_derived = !value.args.is_empty() && value.subterms().any(is_withheld);
+        if is_derived || self.knowledge(role).solver(self.theory).compute(definition).is_err() {
             let source = self.sources.source(holder.span.to(variable.span));
             self.rules.generated.store(&holder.name, &value, source, self.theory);
         }

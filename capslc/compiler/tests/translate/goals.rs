@@ -110,3 +110,16 @@ fn a_role_does_not_agree_with_itself() {
                 MESSAGES A -> B: A, N; GOALS AGREE A, B, A: N; END;";
     assert_eq!(capslc_compiler::compile_text(text).diagnostics[0].code, "E0125");
 }
+
+#[test]
+fn a_goal_cannot_expose_a_principal_that_its_role_has_yet_to_learn() {
+    let text = |steps: &str| {
+        format!(
+            "PROTOCOL P; CONSTANTS Ca: Principal; VARIABLES A, B, S: Principal; N: Nonce; ASSUMPTIONS HOLDS A: B;
+             MESSAGES A -> B: A, N; {steps} B -> A: B; END;"
+        )
+    };
+    let goal = "PROVE PRECEDES A: B | N DESPITE EXPOSED S;";
+    assert_eq!(capslc_compiler::compile_text(&text(&format!("{goal} S = Ca;"))).diagnostics[0].code, "E0124");
+    assert!(!capslc_compiler::compile_text(&text(&format!("S = Ca; {goal}"))).has_errors());
+}

@@ -59,6 +59,9 @@ impl Search<'_, '_> {
         if self.pattern.agenda().iter().any(|goal| matches!(goal.task, Task::Chain(_))) {
             grounder.doubt.get_or_insert(Approximation::Unconstrained);
         }
+        if runs.iter().any(|run| model.inverts_a_variant(run.template)) {
+            grounder.doubt.get_or_insert(Approximation::Inversion);
+        }
         // A variable that is still free gets a value of its declared type if it can.
         for (name, term) in self.bindings() {
             let term = self.store.follow(term);

@@ -188,6 +188,12 @@ impl<'a> Model<'a> {
         Some((template, steps.partition_point(|step| step.top <= term.0))).filter(|&(_, step)| step < steps.len())
     }
 
+    /// Is the template an INVERT whose terms may rewrite? The interpreter applies one only to terms of its own shape.
+    pub fn inverts_a_variant(&self, template: usize) -> bool {
+        let Template { application, steps, .. } = &self.templates[template];
+        self.role(template).is_none() && application.is_none() && !steps[0].demands.evals.is_empty()
+    }
+
     pub fn role_played_by(&self, principal: &str) -> Option<usize> {
         self.roles.roles.iter().position(|role| role.principal == principal)
     }

@@ -95,6 +95,7 @@ pub enum Approximation {
     Exponents,
     Xor,
     Rewriting,
+    Inversion,
     Unconstrained,
     Typing,
 }
@@ -312,6 +313,7 @@ impl std::fmt::Display for Approximation {
             Approximation::Exponents => "the law of ^ on a base with many unknown exponents",
             Approximation::Xor => "the laws of xor on a variable that is nested in its own sum",
             Approximation::Rewriting => "an equation that can apply again and again",
+            Approximation::Inversion => "INVERT on a term that an equation rewrites for some values",
             Approximation::Typing => "an equation that applies to some types of a value and not to others",
             Approximation::Unconstrained => "a variable that a role uses although no message fixes its value",
         })

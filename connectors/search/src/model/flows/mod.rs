@@ -60,7 +60,11 @@ impl<'m> Flows<'m> {
             flows.built.push(rule.right);
             rule.evals.iter().for_each(|eval| flows.evaluated(eval));
         }
-        for template in &model.templates {
+        for (index, template) in model.templates.iter().enumerate() {
+            for eval in template.steps[0].demands.evals.iter().filter(|_| model.inverts_a_variant(index)) {
+                flows.add(eval.value, Flow::Anything);
+                flows.lose_track_of(eval);
+            }
             template.steps.iter().for_each(|step| flows.take(template, step));
         }
         for condition in model.agents.iter().flat_map(|agent| &agent.demands.conditions) {
