@@ -36,6 +36,9 @@ key-is-a-computed-name.capsl:
   - { goal: "SECRET N", role: A, expect: attack, evidence: [model-labelled] }
   - { goal: "SECRET N", role: A, environment: E, expect: attack, evidence: [model-labelled] }
 
+key-issued-in-a-subprotocol.capsl:
+  - { goal: "BELIEVES A: SECRET M DESPITE LATER A", role: A, expect: attack, evidence: [model-labelled] }
+
 key-of-another-kind.capsl:
   - { goal: "V = N", role: B, expect: attack, evidence: [model-labelled] }
 
@@ -49,6 +52,11 @@ law-after-swap.capsl:
 list-as-a-summand.capsl:
   - { goal: "BELIEVES B: SECRET N", role: B, expect: attack, evidence: [model-labelled] }
   - { goal: "BELIEVES B: SECRET K", role: B, expect: holds, evidence: [model-labelled] }
+
+master-secret-of-one-server.capsl:
+  - { goal: "SECRET M", role: A, expect: holds, evidence: [model-labelled] }
+  - { goal: "SECRET M", role: S, expect: holds, evidence: [model-labelled] }
+  - { goal: "BELIEVES A: SECRET M DESPITE LATER S", role: A, expect: attack, evidence: [model-labelled] }
 
 nested-encryption.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [scyther] }

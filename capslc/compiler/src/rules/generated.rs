@@ -22,11 +22,15 @@ impl Generated {
     /// Lets the attacker have a term that `holder` starts with, but that its secrets alone do not give, once `holder` is exposed.
     ///
     /// Exposure gives the values of PRIVATE functions. So for a term `t` with the further variables `X`, this adds the
-    /// function `stored(holder, X): PRIVATE` and the axiom `INVERT stored(holder, X): t`.
+    /// function `stored(holder, X): PRIVATE` and the axiom `INVERT stored(holder, X): t`. The holder may be a constant.
     pub(super) fn store(&mut self, holder: &Name, term: &Term, source: Source, theory: &Theory) {
         let signature = theory.signature();
         let names = std::iter::once(holder).chain(term.subterms().map(|inner| &inner.head));
         let (mut renaming, mut locals, mut types) = (FxHashMap::default(), Vec::new(), Vec::new());
+        if let Some(constant) = signature.get(holder).filter(|symbol| !symbol.is_variable()) {
+            types.push(constant.ty.clone());
+            locals.push(Term::name(holder.clone()));
+        }
         for variable in names.filter_map(|name| signature.get(name)).filter(|symbol| symbol.is_variable()) {
             renaming.entry(&variable.name).or_insert_with(|| {
                 types.push(variable.ty.clone());

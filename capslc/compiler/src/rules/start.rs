@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use cil::algebra::Algebra;
-use cil::{Assertion, Name, Property, Term};
+use cil::{Assertion, Name, Property, Statement, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::knowledge::Knowledge;
@@ -12,6 +12,7 @@ use crate::desugar::definitions::Definitions;
 use crate::desugar::{End, Event, Script};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Action, Claim, Definition, Model, Variable};
+use crate::sources::Span;
 
 pub(super) fn idle_run<'m>(role: &Name) -> Rc<Run<'m>> {
     let (held, own, parts, definitions, values) = Default::default();
@@ -173,17 +174,39 @@ impl<'m> Generator<'m, '_> {
             self.diagnostics.extend(error);
             definition.clone()
         });
-        // Exposing a principal gives no CRYPTO constant, but it does give the value that was made from one.
-        let is_withheld = |term: &Term| {
+        if self.is_made_from_a_secret(&value) || self.knowledge(role).solver(self.theory).compute(definition).is_err() {
+            self.store(role, &value, holder.span.to(variable.span));
+        }
+        self.run(role).knowledge.parts.insert(definition.clone(), value);
+    }
+
+    /// Exposing a principal gives no CRYPTO constant, but it does give a value that was made from one.
+    fn is_made_from_a_secret(&self, value: &Term) -> bool {
+        let is_secret = |term: &Term| {
             let constant = self.theory.signature().get(&term.head).filter(|symbol| !symbol.is_variable());
             term.args.is_empty() && constant.is_some_and(|constant| constant.has(Property::Crypto))
         };
-        let is_derived = !value.args.is_empty() && value.subterms().any(is_withheld);
-        if is_derived || self.knowledge(role).solver(self.theory).compute(definition).is_err() {
-            let source = self.sources.source(holder.span.to(variable.span));
-            self.rules.generated.store(&holder.name, &value, source, self.theory);
-        }
-        self.run(role).knowledge.parts.insert(definition.clone(), value);
+        !value.args.is_empty() && value.subterms().any(is_secret)
+    }
+
+    /// Lets the attacker have the value once the role's principal is exposed. A definition or an assumption at the
+    /// start may say who that is.
+    fn store(&mut self, role: usize, value: &Term, at: Span) {
+        let holder = &self.script.roles[role];
+        let own = Term::name(holder.clone());
+        let assumed = self.model.protocols[0].assumptions.iter().filter_map(|claim| match &claim.assertion.value {
+            Assertion::Statement(Statement::Equal(a, b)) => {
+                [(a, b), (b, a)].into_iter().find(|(side, _)| **side == own)
+            }
+            _ => None,
+        });
+        let definitions = self.model.protocols[0].definitions.iter().map(|&index| &self.model.definitions[index]);
+        let defined = definitions.filter(|definition| definition.variable.name == *holder && definition.is_for(holder));
+        let mut players = defined.map(|definition| &definition.value.value).chain(assumed.map(|(_, other)| other));
+        let player = players.find(|term| term.args.is_empty() && !self.theory.signature().is_variable(&term.head));
+        let player = player.map_or(holder, |constant| &constant.head).clone();
+        let value = value.substitute(&|name| (name == holder).then(|| Term::name(player.clone())));
+        self.rules.generated.store(&player, &value, self.sources.source(at), self.theory);
     }
 
     /// Notes an assumption for the next stage. A `HOLDS` must be true by now.
@@ -195,8 +218,22 @@ impl<'m> Generator<'m, '_> {
         for variable in variables {
             if self.knowledge(role).solver(self.theory).compute(&Term::name(variable.clone())).is_err() {
                 self.diagnostics.push(self.not_held_yet(role, variable, claim.assertion.place_of(variable)));
+            } else if let Some(value) = self.late_long_term(role, variable) {
+                self.store(role, &value, claim.assertion.place_of(variable));
             }
         }
+    }
+
+    /// The value of a defined variable that a later `HOLDS` names, if it is made from a secret and principals alone.
+    fn late_long_term(&self, role: usize, variable: &Name) -> Option<Term> {
+        let (knowledge, signature) = (self.knowledge(role), self.theory.signature());
+        let is_given =
+            |(holder, given): &(Variable, Variable)| holder.name == self.script.roles[role] && given.name == *variable;
+        let definition = knowledge.definition(variable).filter(|_| !self.script.holdings.iter().any(is_given))?;
+        let value = knowledge.express(definition, self.theory)?;
+        let is_lasting =
+            value.subterms().all(|term| !signature.is_variable(&term.head) || signature.is_principal(&term.head));
+        (is_lasting && self.is_made_from_a_secret(&value)).then_some(value)
     }
 
     /// The role of a principal variable. One that is no role may still be one in a protocol that is not yet written.
