@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::normal::swap_secrets;
 use super::{Algebra, Bindings, Diverges, Evaluator, bound};
 use crate::Term;
 use crate::prelude::{EXP, XOR};
@@ -49,7 +50,7 @@ impl Algebra<'_> {
                 }))
             }
             (false, false) => {
-                let swapped = self.swap_secrets(value)?;
+                let swapped = swap_secrets(value)?;
                 Box::new([own(), [swapped.args[0].clone(), swapped.args[1].clone()]].into_iter())
             }
         })

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::{Algebra, Diverges, Rewrite, bound};
-use crate::prelude::{CAT, EXP, KAP, KAS, KEYPAIR, PED, PK, PKEY, PUB, SD, SE, SK, SKEY, TRUE, XOR, ZERO};
+use crate::prelude::{CAT, EXP, KAP, KAS, KEYPAIR, PED, PK, PKEY, PUB, SD, SE, SK, TRUE, XOR, ZERO};
 use crate::{Name, Property, Symbol, Term};
 
 /// The rewrites, operands and matching choices that one evaluator may go through.
@@ -37,14 +37,6 @@ impl<'a> Algebra<'a> {
                 self.signature().get(function).filter(|symbol| symbol.args.len() == 2).map_or((false, false), declared)
             }
         }
-    }
-
-    /// `kas(kap(Y),X)`, if the term is `kas(kap(X),Y)`.
-    pub(super) fn swap_secrets(&self, term: &Term) -> Option<Term> {
-        let (KAS, [half, outer]) = (term.head.as_str(), &*term.args) else { return None };
-        let (KAP, [inner]) = (half.head.as_str(), &*half.args) else { return None };
-        (self.admits(inner, SKEY) && self.admits(outer, SKEY))
-            .then(|| Term::apply(KAS, [Term::apply(KAP, [outer.clone()]), inner.clone()]))
     }
 
     /// Does the law of `pub` apply to this key, or to some of its instances? It does not to a function that already has
@@ -150,7 +142,7 @@ impl Evaluator<'_, '_> {
             return Ok(base.raised(exponents));
         } else if commutative {
             term.args.make_mut().sort();
-        } else if let Some(swapped) = self.algebra.swap_secrets(&term) {
+        } else if let Some(swapped) = swap_secrets(&term) {
             return Ok(swapped.min(term));
         } else if term.args.len() > 1 && self.algebra.declared.contains_key(&term.head) {
             term.args.make_mut().sort();
@@ -192,4 +184,11 @@ impl Evaluator<'_, '_> {
         let permuted = self.arrange(Term { head: term.head.clone(), args })?;
         (permuted < *term).then(|| self.reduce(permuted)).transpose()
     }
+}
+
+/// `kas(kap(Y),X)`, if the term is `kas(kap(X),Y)`. As with `exp`, the types of the secrets do not matter.
+pub(super) fn swap_secrets(term: &Term) -> Option<Term> {
+    let (KAS, [half, outer]) = (term.head.as_str(), &*term.args) else { return None };
+    let (KAP, [inner]) = (half.head.as_str(), &*half.args) else { return None };
+    Some(Term::apply(KAS, [Term::apply(KAP, [outer.clone()]), inner.clone()]))
 }

@@ -27,6 +27,7 @@ fn built_in_laws_have_normal_forms() {
         ("xor(m,m)", "0"),
         ("exp(exp(exp(m,l),j),k)", "exp(exp(exp(m,j),k),l)"),
         ("kas(kap(k),j)", "kas(kap(j),k)"),
+        ("kas(kap(n),j)", "kas(kap(j),n)"),
         ("union(union(n,m),m)", "union(m,union(m,n))"),
         ("mns(pls(n,1),n)", "1"),
         ("pls(1,mns(n,1))", "n"),
