@@ -3,6 +3,8 @@
 //! The first argument of that function stands for the run, and the others are what the run had when it made the value.
 //! A part that lies too deep is replaced by a new variable. That makes a clause more general, so it loses nothing.
 
+use std::cell::LazyCell;
+
 use cil::Name;
 use rustc_hash::FxHashMap;
 
@@ -81,15 +83,16 @@ impl<'a> Abstraction<'a> {
                     && (is_principal(term) || model.symbols[head].access != Access::Public)
             };
             // A partner that the run has yet to learn, or what this step works out, may come from the value itself.
-            let received = model.store.subterms_of(template.steps[step].demands.known.iter().copied());
+            let received =
+                LazyCell::new(|| model.store.subterms_of(template.steps[step].demands.known.iter().copied()));
             let is_fixed = &|at: usize, (name, term): &(Name, Term)| {
                 let is_partner = at == 0 && role.is_some_and(|role| role.has_partner(name));
-                is_principal(*term) || !is_partner && (at != step || received.contains(term))
+                counts(term) && (is_principal(*term) || !is_partner && (at != step || received.contains(term)))
             };
             let bound = template
                 .history(step)
                 .flat_map(|at| template.steps[at].bindings.iter().filter(move |binding| is_fixed(at, binding)));
-            let mut variables: Terms = bound.map(|&(_, term)| term).filter(counts).collect();
+            let mut variables: Terms = bound.map(|&(_, term)| term).collect();
             variables.sort_by_key(|&term| (!is_principal(term), std::cmp::Reverse(term)));
             variables.dedup();
             (

@@ -148,8 +148,7 @@ impl Model<'_> {
             let access = if family.secret { Access::Members } else { Access::Public };
             self.declare(family.name.clone(), Kind::Set, 0, access, self.sorts.class(&family.ty, false));
         }
-        [self.store.field, self.store.atom, self.store.secret] =
-            [prelude::FIELD, prelude::ATOM, prelude::SKEY].map(|ty| self.variable_sort(ty));
+        [self.store.field, self.store.atom] = [prelude::FIELD, prelude::ATOM].map(|ty| self.variable_sort(ty));
         (self.store.nat, self.store.skey) = (self.sorts.nat, self.sorts.skey);
         Ok(())
     }

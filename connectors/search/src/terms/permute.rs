@@ -38,7 +38,7 @@ impl Store {
         let (inner, outer) = match self.secrets(key) {
             Some(secrets) => secrets,
             None => {
-                let inner = self.variable(self.secret);
+                let inner = self.variable(self.field);
                 let half = self.apply(Head::KAP, &[inner]);
                 self.unify(self.raw_arg(key, 0), half).then_some((inner, self.arg(key, 1)))?
             }

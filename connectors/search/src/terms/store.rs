@@ -109,10 +109,9 @@ pub struct Store {
     trail: Vec<(u32, u64)>,
     /// The class of each symbol's values.
     pub classes: Vec<Sort>,
-    /// What a part of a concatenation, an operand of `^` and the argument of `kap` can be.
+    /// What any part of a message can be, and what a sum can be.
     pub field: Sort,
     pub atom: Sort,
-    pub secret: Sort,
     /// What a `Nat` can be, and the class of any other power.
     pub nat: Sort,
     pub skey: Sort,

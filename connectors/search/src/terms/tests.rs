@@ -73,7 +73,7 @@ fn value(tree: &Tree, assignment: &[Tree]) -> Tree {
 fn store() -> Store {
     let classes = [Sort::BITS, Sort::CAT, PLAIN, Sort::BITS].into_iter().chain([PLAIN; 7]).chain([RARE]).collect();
     let mut store = Store::default();
-    (store.classes, store.field, store.atom, store.secret, store.skey) = (classes, FIELD, ATOM, ATOM, PLAIN);
+    (store.classes, store.field, store.atom, store.skey) = (classes, FIELD, ATOM, PLAIN);
     store
 }
 
