@@ -29,9 +29,9 @@ impl<'m> Flows<'m> {
             (law, own) = (store.arg(law, i), store.arg(own, i));
         }
         let mut accounted = Vec::new();
-        if !rule.evals.is_empty() {
-            // What the run finds depends on further rules.
-        } else if law == rule.right {
+        // If the right side may rewrite in turn, what the run finds depends on further rules.
+        let is_last = rule.evals.is_empty();
+        if is_last && law == rule.right {
             // The application itself is rewritten away, so it accounts for nothing.
             let inside = store.subterms(own);
             accounted.extend(found.iter().filter(|&variable| inside.contains(&self.under[variable])));
@@ -39,7 +39,7 @@ impl<'m> Flows<'m> {
                 accounted.push(leaf);
                 self.add(leaf, Flow::Part(eval.value));
             }
-        } else if found.contains(&own) && store.kind(rule.right) == Kind::Var {
+        } else if is_last && found.contains(&own) && store.kind(rule.right) == Kind::Var {
             // The run itself builds the term of the rule around the value.
             accounted.push(own);
             self.add(own, Flow::Whole(law));
