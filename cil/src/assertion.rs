@@ -50,6 +50,11 @@ pub enum Assertion {
 }
 
 impl Assertion {
+    /// Is such a goal judged when the trace ends, and not when a run arrives at one of its nodes?
+    pub fn is_judged_at_end(&self) -> bool {
+        matches!(self.core(), Assertion::Secret { .. } | Assertion::Agree { .. })
+    }
+
     /// The assertion inside any `BELIEVES` or `KNOWS`, which only choose the role that it is checked for.
     pub fn core(&self) -> &Assertion {
         match self {

@@ -24,11 +24,6 @@ pub struct Comparison<'a> {
 }
 
 impl Located {
-    /// Is this goal judged when the trace ends, and not when a run arrives at one of its nodes?
-    pub fn is_judged_at_end(&self) -> bool {
-        matches!(self.assertion.core(), Assertion::Secret { .. } | Assertion::Agree { .. })
-    }
-
     /// The steps of its role that arrive at one of its states.
     pub fn arrivals(&self, role: &Role) -> Vec<usize> {
         (0..role.steps.len()).filter(|&step| self.labels.contains(&role.steps[step].label)).collect()
@@ -41,7 +36,7 @@ impl Located {
 
     /// The steps after which a run is judged.
     pub fn judged(&self, role: &Role) -> Vec<usize> {
-        if self.is_judged_at_end() { self.onward(role) } else { self.arrivals(role) }
+        if self.assertion.is_judged_at_end() { self.onward(role) } else { self.arrivals(role) }
     }
 
     /// The principals that it takes to be honest after this step.

@@ -127,7 +127,7 @@ impl<'a> Explorer<'a> {
                 }
                 let is_new = visited.insert(next.key());
                 for (goal, located) in goals.iter().enumerate() {
-                    let is_due = |run| if located.is_judged_at_end() { is_new } else { run == moved };
+                    let is_due = |run| if located.assertion.is_judged_at_end() { is_new } else { run == moved };
                     for run in (0..self.cast.runs.len()).filter(|&run| is_due(run) && is_checked(goal, run)) {
                         self.judge(&next, goal, run)?;
                     }

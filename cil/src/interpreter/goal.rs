@@ -18,7 +18,8 @@ impl State<'_> {
     pub fn violation(&mut self, index: usize, goal: &Located) -> Result<Option<Violation>, Fault> {
         let run = self.run(index)?;
         let Some(arrival) = arrivals(run, goal).next() else { return Ok(None) };
-        let applies = |&step: &usize| (goal.is_judged_at_end() || step == arrival) && self.is_honest(run, step, goal);
+        let applies =
+            |&step: &usize| (goal.assertion.is_judged_at_end() || step == arrival) && self.is_honest(run, step, goal);
         if run.step.filter(applies).is_none() {
             return Ok(None);
         }

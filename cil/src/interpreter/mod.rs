@@ -60,12 +60,13 @@ impl<'a> Interpreter<'a> {
         let (mut effects, mut violation) = (Vec::with_capacity(trace.events.len()), None);
         for (index, event) in trace.events.iter().enumerate() {
             effects.push(state.observe(event).map_err(|fault| fault.at(index))?);
-            if violation.is_none() && !goal.is_judged_at_end() && matches!(event, Event::Fire { run: 0, .. }) {
+            if violation.is_none() && !goal.assertion.is_judged_at_end() && matches!(event, Event::Fire { run: 0, .. })
+            {
                 violation = state.violation(0, goal).map_err(|fault| fault.at(index))?;
             }
         }
         state.check_reached(goal)?;
-        if goal.is_judged_at_end() {
+        if goal.assertion.is_judged_at_end() {
             violation = state.violation(0, goal)?;
         }
         let violation = violation.ok_or(Fault::GoalHolds)?;

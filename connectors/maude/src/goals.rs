@@ -63,7 +63,7 @@ impl Goal<'_> {
         self.located
             .losses
             .iter()
-            .filter(|loss| self.located.is_judged_at_end() || !matches!(loss, Loss::Later(_)))
+            .filter(|loss| self.located.assertion.is_judged_at_end() || !matches!(loss, Loss::Later(_)))
             .collect()
     }
 }

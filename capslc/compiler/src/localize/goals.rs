@@ -192,10 +192,8 @@ impl Localizer<'_> {
     }
 
     fn losses(&self, claim: &Claim, checked: &Role, labels: &[usize]) -> Outcome<()> {
-        // Such a goal is judged on arrival, when a name that the run gains later would stand for nobody.
-        let is_judged_there =
-            !matches!(claim.assertion.value.core(), Assertion::Secret { .. } | Assertion::Agree { .. });
-        for (loss, span) in claim.losses.iter().filter(|_| is_judged_there) {
+        // If a goal is judged on arrival, a name that the run gains later would stand for nobody.
+        for (loss, span) in claim.losses.iter().filter(|_| !claim.assertion.value.is_judged_at_end()) {
             let Loss::Exposed(name) = loss else { continue };
             let is_gained_after = |&label: &usize| {
                 checked.filled_by(name).iter().any(|step| (label + 1..checked.steps[label].subtree_end).contains(step))
