@@ -39,6 +39,7 @@ mod term;
 pub mod theory;
 pub mod trace;
 mod validate;
+mod values;
 
 pub use assertion::{Assertion, Loss, Statement};
 pub use form::{Form, ReadError, read, write};
@@ -46,3 +47,4 @@ pub use signature::Signature;
 pub use spec::*;
 pub use term::{Name, Term};
 pub use validate::{Invalid, Part, validate};
+pub use values::Values;

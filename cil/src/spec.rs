@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Assertion, Loss, Name, Statement, Term};
+use crate::{Assertion, Loss, Name, Statement, Term, Values};
 
 /// One protocol with the environments that import it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -194,7 +194,8 @@ pub struct State {
     #[schemars(with = "String")]
     pub role: Name,
     pub label: u32,
-    pub terms: Vec<Term>,
+    #[schemars(with = "Vec<Term>")]
+    pub terms: Values,
 }
 
 /// The attacker is the network, so only the fields matter. The addresses serve reports.

@@ -1,7 +1,7 @@
 //! Lays the steps out as rules over states, and puts the CIL specification together.
 
 use cil::prelude::ROLE;
-use cil::{Arrow, Name, Node, RoleVariable, Rule, Slot, Spec, State, Status, Term};
+use cil::{Arrow, Name, Node, RoleVariable, Rule, Slot, Spec, State, Status, Term, Values};
 use rustc_hash::FxHashMap;
 
 use crate::localize::Localized;
@@ -56,27 +56,35 @@ fn positions(slots: &[Name]) -> FxHashMap<&Name, usize> {
 fn lay_out(role: Role, name: &Name, rules: &mut Vec<(usize, Rule)>) {
     let positions = positions(&role.slots);
     let state = |label: usize, terms| State { role: name.clone(), label: label as u32, terms };
-    // For each step so far, the rule that arrives at its state.
-    let mut arriving: Vec<usize> = Vec::with_capacity(role.steps.len());
-    for (label, mut step) in role.steps.into_iter().enumerate() {
-        arriving.push(rules.len());
+    let variables: Values = role.slots.iter().cloned().map(Term::name).collect();
+    // For each step so far, its state as the next rule matches it.
+    let mut patterns: Vec<Values> = Vec::with_capacity(role.steps.len());
+    for (label, step) in role.steps.into_iter().enumerate() {
         if label > 0 && step.parent.is_none() {
+            patterns.push(Values::default());
             continue;
         }
-        let slot = |(value, variable): (&Term, &Name)| {
-            if value.is_unknown() { value.clone() } else { Term::name(variable.clone()) }
+        let from = step.parent.map(|parent| state(parent, patterns[parent].clone()));
+        let before = from.as_ref().map_or_else(Values::default, |from| from.terms.clone());
+        let pattern = fill(&before, step.gained.iter().map(|variable| positions[variable]).collect(), &variables);
+        let terms = match step.assigned.is_empty() {
+            true => pattern.clone(),
+            false => pattern.iter().map(|term| step.assigned.get(&term.head).unwrap_or(term).clone()).collect(),
         };
-        let held = |parent: usize| rules[arriving[parent]].1.to.terms.iter().zip(&role.slots).map(slot).collect();
-        let from = step.parent.map(|parent| state(parent, held(parent)));
-        let mut terms = from.as_ref().map(|from| from.terms.clone()).unwrap_or_default();
-        for variable in step.gained {
-            let position = positions[&variable];
-            if terms.len() <= position {
-                terms.resize(position + 1, Term::unknown());
-            }
-            terms[position] = step.assigned.remove(&variable).unwrap_or_else(|| Term::name(variable));
-        }
+        patterns.push(pattern);
         let (receive, tests, fresh, sends) = (step.receive, step.tests, step.fresh, step.sends);
         rules.push((step.moment, Rule { from, receive, tests, fresh, to: state(label, terms), sends }));
     }
+}
+
+/// The state with its variable in each of these slots too. Unless it has a gap, it is a prefix of the `variables`.
+fn fill(before: &Values, slots: Vec<usize>, variables: &Values) -> Values {
+    let len = slots.iter().map(|slot| slot + 1).fold(before.len(), usize::max);
+    if before.common_len(variables) + slots.len() == len {
+        return variables.prefix(len);
+    }
+    let mut terms = before.to_vec();
+    terms.resize(len, Term::unknown());
+    slots.into_iter().for_each(|slot| terms[slot] = variables[slot].clone());
+    terms.into()
 }

@@ -15,6 +15,8 @@ mod tests;
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashSet;
+
 pub use error::{Fault, ReplayError};
 pub(crate) use scene::Scene;
 pub(crate) use scope::check_order;
@@ -23,18 +25,22 @@ pub(crate) use state::State;
 
 use crate::algebra::Algebra;
 use crate::deduction::Openings;
-use crate::prelude::BITWISE;
+use crate::prelude::{BITWISE, SSK};
 use crate::roles::Roles;
 use crate::theory::Theory;
 use crate::trace::{Attack, Event, Execution, Trace};
-use crate::{Axiom, Located, Spec};
+use crate::{Axiom, Located, Name, Spec};
 
 /// Replays traces of one spec.
 #[derive(Debug)]
 pub struct Interpreter<'a> {
     spec: &'a Spec,
     roles: &'a Roles,
-    theory: Theory<'a>,
+    /// The operators that are not in play.
+    idle: Vec<&'static str>,
+    has_honest_servers: bool,
+    /// Each role with each variable for which it makes a value.
+    made: FxHashSet<(&'a Name, &'a Name)>,
     open: Laws<'a>,
     /// The laws of each environment that has axioms of its own.
     extended: Vec<Option<Laws<'a>>>,
@@ -45,12 +51,18 @@ type Laws<'a> = (Algebra<'a>, OnceLock<Openings>);
 
 impl<'a> Interpreter<'a> {
     pub fn new(spec: &'a Spec, roles: &'a Roles) -> Self {
-        let theory = Theory::new(spec, roles);
+        Interpreter::with_theory(spec, roles, &Theory::new(spec, roles))
+    }
+
+    /// As [`Interpreter::new`], for one who has the theory already.
+    pub fn with_theory(spec: &'a Spec, roles: &'a Roles, theory: &Theory<'a>) -> Self {
+        let idle = BITWISE.into_iter().filter(|operator| !theory.has(operator)).collect();
         let laws = |own: &'a [Axiom]| {
             (Algebra::with_signature(theory.signature.clone(), spec.axioms.iter().chain(own)), OnceLock::new())
         };
         let extended = spec.environments.iter().map(|it| (!it.axioms.is_empty()).then(|| laws(&it.axioms))).collect();
-        Interpreter { spec, roles, open: laws(&[]), extended, theory }
+        let made = roles.roles.iter().flat_map(|role| role.made().map(|variable| (&role.name, variable))).collect();
+        Interpreter { spec, roles, idle, has_honest_servers: theory.has(SSK), made, open: laws(&[]), extended }
     }
 
     /// Confirms that the trace is an execution in which run 0 breaks the goal.
@@ -89,8 +101,7 @@ impl<'a> Interpreter<'a> {
         let (algebra, openings) = environment.and_then(|index| self.extended[index].as_ref()).unwrap_or(&self.open);
         let openings = openings.get_or_init(|| {
             let own = environment.into_iter().flat_map(|index| &self.spec.environments[index].axioms);
-            let idle = BITWISE.into_iter().filter(|operator| !self.theory.has(operator)).collect();
-            Openings::new(algebra, self.spec.axioms.iter().chain(own), idle)
+            Openings::new(algebra, self.spec.axioms.iter().chain(own), self.idle.clone())
         });
         (algebra, openings)
     }

@@ -5,7 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::{Fault, Interpreter, State};
 use crate::algebra::Algebra;
 use crate::deduction::Setting;
-use crate::prelude::{PRINCIPAL, SERVER, SSK, ZERO};
+use crate::prelude::{PRINCIPAL, SERVER, ZERO};
 use crate::roles::Roles;
 use crate::trace::{Event, How, Trace, Value, ValueKind};
 use crate::{Environment, Name, Property, Spec, Status, Term};
@@ -48,7 +48,7 @@ impl<'a> Scene<'a> {
         let mut scene = Scene { spec, roles, environment, setting, exposed, hints: Vec::new(), kinds, foreign };
         for value in &trace.values {
             let refused = |cause| Fault::Declaration { name: value.name.clone(), cause };
-            scene.declare(value, trace, interpreter.theory.has(SSK)).map_err(refused)?;
+            scene.declare(value, trace, interpreter).map_err(refused)?;
         }
         scene.hints = trace.hints.iter().filter(|hint| scene.is_value(hint)).cloned().collect();
         Ok(scene)
@@ -103,7 +103,7 @@ impl<'a> Scene<'a> {
         has_meaning && term.args.iter().all(|arg| self.is_value(arg))
     }
 
-    fn declare(&mut self, value: &Value, trace: &Trace, honest_servers: bool) -> Result<(), &'static str> {
+    fn declare(&mut self, value: &Value, trace: &Trace, interpreter: &Interpreter) -> Result<(), &'static str> {
         let Value { name, ty, kind } = value;
         let signature = self.setting.algebra.signature();
         let term = Term::name(name.clone());
@@ -120,7 +120,9 @@ impl<'a> Scene<'a> {
             ValueKind::Principal { .. } if self.environment.is_some() => {
                 return Err("an environment has only the principals that it declares");
             }
-            ValueKind::Principal { exposed: true } if honest_servers && signature.is_subtype(ty, SERVER) => {
+            ValueKind::Principal { exposed: true }
+                if interpreter.has_honest_servers && signature.is_subtype(ty, SERVER) =>
+            {
                 return Err("the servers of a protocol that uses ssk are honest");
             }
             ValueKind::Principal { exposed } => {
@@ -131,8 +133,7 @@ impl<'a> Scene<'a> {
             ValueKind::Attacker if is_principal => return Err("the attacker makes no principals"),
             ValueKind::Attacker => Some(How::Made),
             ValueKind::Fresh { run, variable } => {
-                let role = trace.runs.get(*run).and_then(|run| self.roles.named(&run.role));
-                let is_made = role.is_some_and(|role| role.makes(variable));
+                let is_made = trace.runs.get(*run).is_some_and(|run| interpreter.made.contains(&(&run.role, variable)));
                 let symbol = signature.get(variable).filter(|symbol| is_made && symbol.ty == *ty);
                 let symbol = symbol.ok_or("the run makes no such value")?;
                 (!symbol.has(Property::Crypto)).then_some(How::Guessed)

@@ -1,6 +1,6 @@
 //! The state of an execution, and how an event changes it.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::scope::{Scope, check_order};
 use super::{Fault, Scene};
@@ -9,7 +9,7 @@ use crate::deduction::Attacker;
 use crate::prelude::ATOM;
 use crate::roles::{Role, Step};
 use crate::trace::{Effect, Event, How, Recipe, Run};
-use crate::{Agent, Message, Name, Term};
+use crate::{Agent, Message, Name, Rule, Signature, Term};
 
 #[derive(Clone, Debug)]
 pub struct State<'a> {
@@ -37,15 +37,26 @@ pub struct RunState<'a> {
     pub slots: Vec<Term>,
     /// The time of its first send or receive.
     pub first_message: Option<usize>,
+    /// The time when it first came to a final state, which some rule may leave.
     pub finished: Option<usize>,
+    /// The time of its last step.
+    pub moved: usize,
     /// The variables for which it has made a value.
-    made: Vec<Name>,
+    made: FxHashSet<Name>,
 }
 
 impl RunState<'_> {
     pub fn held(&self, variable: &str) -> Option<&Term> {
-        let slot = self.role.slots.iter().position(|name| name == variable)?;
-        self.slots.get(slot).filter(|value| !value.is_unknown())
+        self.slots.get(self.role.slot_of(variable)?).filter(|value| !value.is_unknown())
+    }
+
+    /// The value that a variable of the rule takes from the run's state.
+    fn matched(&self, rule: &Rule, variable: &Name, signature: &Signature) -> Option<&Term> {
+        let pattern = &rule.from.as_ref()?.terms;
+        let is_there = |&slot: &usize| pattern.get(slot).is_some_and(|term| term.head == *variable);
+        // A rule may call a slot what it likes, but mostly uses the slot's own variable.
+        let elsewhere = || signature.is_variable(variable).then(|| (0..pattern.len()).find(is_there))?;
+        self.slots.get(self.role.slot_of(variable).filter(is_there).or_else(elsewhere)?)
     }
 
     /// What it holds for the variable, or else the partner whose name it has yet to learn.
@@ -81,7 +92,7 @@ impl<'a> State<'a> {
         for run in runs {
             let role = scene.roles.named(&run.role).ok_or_else(|| Fault::Missing(format!("role {}", run.role)))?;
             let (agent, partners) = (state.cast(run, role)?, run.partners.clone());
-            let (slots, made) = (Vec::new(), Vec::new());
+            let (slots, made) = Default::default();
             state.runs.push(RunState {
                 role,
                 agent,
@@ -90,6 +101,7 @@ impl<'a> State<'a> {
                 slots,
                 first_message: None,
                 finished: None,
+                moved: 0,
                 made,
             });
         }
@@ -159,10 +171,9 @@ impl<'a> State<'a> {
 
     /// Has the run make this value, which it can do once.
     pub(super) fn make(&mut self, run: usize, variable: &Name, value: &Term) -> Result<(), Fault> {
-        if !self.scene.is_made_by(value, run, variable) || self.runs[run].made.contains(variable) {
+        if !self.scene.is_made_by(value, run, variable) || !self.runs[run].made.insert(variable.clone()) {
             return Err(Fault::NotFresh { variable: variable.clone(), value: value.clone() });
         }
-        self.runs[run].made.push(variable.clone());
         Ok(())
     }
 
@@ -173,13 +184,15 @@ impl<'a> State<'a> {
         let next = next.ok_or(Fault::NotEnabled { run: index, rule })?;
         let (step, rule) = (&role.steps[next], &self.scene.spec.rules[rule]);
 
-        let values = self.bind(index, step, bindings)?;
-        let lookup = |name: &Name| values.get(name).cloned();
+        let chosen = self.bind(index, step, bindings)?;
+        let (run, signature) = (&self.runs[index], self.scene.algebra().signature());
+        let lookup = |name: &Name| chosen.get(name).copied().or_else(|| run.matched(rule, name, signature)).cloned();
         let scope = Scope::new(self.scene, &self.order, &lookup);
         scope.require(&rule.tests)?;
         let received = rule.receive.as_ref().map(|message| scope.message(message)).transpose()?;
         let sent = rule.sends.iter().map(|message| scope.message(message)).collect::<Result<Vec<_>, _>>()?;
-        let (slots, cancelled) = (scope.values(&rule.to.terms)?, scope.cancelled());
+        let kept = rule.from.as_ref().map_or(0, |from| from.terms.common_len(&rule.to.terms)).min(run.slots.len());
+        let (others, cancelled) = (scope.values(&rule.to.terms[kept..])?, scope.cancelled());
         let derive = |message: Message| {
             let recipes = message.fields.iter().map(|field| self.derive(field)).collect::<Result<_, _>>();
             recipes.map(|recipes| (message, recipes))
@@ -187,7 +200,9 @@ impl<'a> State<'a> {
         let received = received.map(derive).transpose()?;
 
         let run = &mut self.runs[index];
-        (run.step, run.slots) = (Some(next), slots);
+        run.slots.truncate(kept);
+        run.slots.extend(others);
+        (run.step, run.moved) = (Some(next), self.time);
         run.first_message = run.first_message.or(step.communicates().then_some(self.time));
         run.finished = run.finished.or(step.is_final.then_some(self.time));
         if rule.from.is_none() {
@@ -200,21 +215,22 @@ impl<'a> State<'a> {
         Ok(Effect { received, sent, learned: Vec::new(), cancelled })
     }
 
-    /// The values of a rule's variables: those of the state, and those that the trace may choose.
-    fn bind(&mut self, index: usize, step: &'a Step, bindings: &Bindings) -> Result<FxHashMap<&'a Name, Term>, Fault> {
+    /// The values of those variables of a rule that the trace may choose.
+    fn bind<'b>(
+        &mut self,
+        index: usize,
+        step: &'a Step,
+        bindings: &'b Bindings,
+    ) -> Result<FxHashMap<&'a Name, &'b Term>, Fault> {
         let (role, from) = (self.runs[index].role, &self.scene.spec.rules[step.rule].from);
-        let state = from.iter().flat_map(|from| &from.terms).zip(&self.runs[index].slots);
-        let state = state.filter(|(variable, _)| !variable.is_unknown());
-        let mut values = FxHashMap::with_capacity_and_hasher(role.slots.len() + bindings.len(), FxBuildHasher);
-        values.extend(state.map(|(name, value)| (&name.head, value.clone())));
-
+        let mut values = FxHashMap::with_capacity_and_hasher(bindings.len(), FxBuildHasher);
         let chosen: FxHashMap<_, _> = bindings.iter().map(|(variable, value)| (variable, value)).collect();
         let parameters = role.parameters.iter().map(|parameter| &parameter.variable);
         let starting = parameters.filter(|variable| from.is_none() && step.gained.contains(variable));
         for variable in starting.chain(&step.learned).chain(&step.fresh) {
             let value = *chosen.get(variable).ok_or_else(|| Fault::Unbound(variable.clone()))?;
             self.check_type(role, variable, value)?;
-            values.insert(variable, value.clone());
+            values.insert(variable, value);
         }
         step.fresh.iter().try_for_each(|variable| self.make(index, variable, chosen[variable]))?;
         Ok(values)

@@ -5,7 +5,7 @@ use crate::{Message, Rule, Slot, State};
 /// A protocol whose one role `A` receives some fields and then sends others.
 fn echo(received: &str, sent: &str) -> Spec {
     let message = |fields| Message { sender: Term::unknown(), receiver: Term::unknown(), fields, arrow: None };
-    let state = |label| State { role: "roleA".into(), label, terms: terms("A") };
+    let state = |label| State { role: "roleA".into(), label, terms: terms("A").into() };
     let start = Rule { from: None, receive: None, tests: vec![], fresh: vec![], to: state(0), sends: vec![] };
     let (receive, sends) = (Some(message(terms(received))), vec![message(terms(sent))]);
     let step = Rule { from: Some(state(0)), receive, to: state(1), sends, ..start.clone() };

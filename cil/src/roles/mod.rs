@@ -6,6 +6,8 @@
 mod parameters;
 mod unfold;
 
+use rustc_hash::FxHashMap;
+
 use crate::{Message, Name, Signature, Spec, Statement, Term};
 
 /// The roles of one spec, in the order of their starting rules.
@@ -38,6 +40,7 @@ pub struct Role {
     pub parameters: Vec<Parameter>,
     /// Parents come before children, and step 0 starts the run.
     pub steps: Vec<Step>,
+    positions: FxHashMap<Name, usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -133,6 +136,11 @@ impl Roles {
 }
 
 impl Role {
+    /// The variable's index in [`Role::slots`].
+    pub fn slot_of(&self, variable: &str) -> Option<usize> {
+        self.positions.get(variable).copied()
+    }
+
     /// The variables of the parameters that have this origin.
     pub fn starting(&self, origin: Origin) -> impl Iterator<Item = &Name> {
         self.parameters.iter().filter(move |parameter| parameter.origin == origin).map(|parameter| &parameter.variable)

@@ -238,10 +238,11 @@ fn assignments_that_double_a_term_are_refused() {
         let name = cil::Name::from(format!("V{position}"));
         let mut to = state.clone();
         to.label += 1;
-        to.terms.push(cil::Term::apply("cat", vec![state.terms.last().unwrap().clone(); 2]));
+        let doubled = cil::Term::apply("cat", vec![state.terms.last().unwrap().clone(); 2]);
+        to.terms = state.terms.iter().cloned().chain([doubled]).collect();
         let from = Some(state.clone());
         state.label += 1;
-        state.terms.push(cil::Term::name(name.clone()));
+        state.terms = state.terms.iter().cloned().chain([cil::Term::name(name.clone())]).collect();
         spec.rules.push(cil::Rule { from, receive: None, tests: vec![], fresh: vec![], to, sends: vec![] });
         spec.slots.push(cil::Slot { variable: name.clone(), role: "roleB".into(), position });
         spec.symbols.push(cil::Symbol { name, ..template.clone() });
@@ -253,8 +254,10 @@ fn assignments_that_double_a_term_are_refused() {
 fn a_slot_cannot_get_another_value_than_its_variable_has_in_the_rule() {
     let mut spec = nspk();
     let rule = spec.rules.iter_mut().find(|rule| !rule.fresh.is_empty()).unwrap();
-    let slot = rule.to.terms.iter_mut().find(|term| term.head == rule.fresh[0]).unwrap();
-    *slot = cil::Term::apply("cat", [slot.clone(), slot.clone()]);
+    let doubled = |name: &cil::Name| {
+        (*name == rule.fresh[0]).then(|| cil::Term::apply("cat", vec![cil::Term::name(name.clone()); 2]))
+    };
+    rule.to.terms = rule.to.terms.iter().map(|term| term.substitute(&doubled)).collect();
     let problem = cil::validate(&spec).unwrap_err().to_string();
     assert!(problem.contains("put another value in its slot"), "{problem}");
 }

@@ -120,7 +120,7 @@ fn rule(tree: &Tree) -> Result<Rule, Fault> {
 
 fn state(tree: &Tree) -> Result<State, Fault> {
     let [role, label, values] = tree.record("state(role,label,terms(..))")?;
-    Ok(State { role: role.name()?, label: label.number()?, terms: terms(values)? })
+    Ok(State { role: role.name()?, label: label.number()?, terms: terms(values)?.into() })
 }
 
 fn message(tree: &Tree) -> Result<Message, Fault> {

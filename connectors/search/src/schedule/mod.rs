@@ -76,7 +76,7 @@ pub fn verify(spec: &Spec, options: &Options) -> Result<Outcome, Error> {
         Ok(scenarios) => scenarios,
         Err(limit) => return Ok(all_unknown(&selected, &goals, limit)),
     };
-    let interpreter = Interpreter::new(spec, &roles);
+    let interpreter = Interpreter::with_theory(spec, &roles, &theory);
     let (jobs, asked, clauses, spent) = Default::default();
     let threads = Threads::new(options.jobs);
     let mut schedule = Schedule { options, deadline, interpreter, scenarios, jobs, asked, clauses, spent, threads };
