@@ -216,6 +216,27 @@ fn a_principal_is_lost_only_as_the_goal_allows() {
 }
 
 #[test]
+fn a_run_that_could_go_on_from_a_final_state_takes_no_step_after_a_later_loss() {
+    let messages = "A -> B: A; IF A = A THEN B -> A: B; A -> B: {N}pk(B); ELSE B = B; ENDIF;";
+    let capsl = protocol("", "HOLDS A: N;", messages, "BELIEVES A: SECRET N DESPITE LATER B");
+    let replayed = |exposure_comes_last: bool| {
+        let compiled = capslc_compiler::compile_text(&(capsl.clone() + AGENT));
+        let (spec, roles) = (&compiled.specs[0], &Roles::new(&compiled.specs[0]).unwrap());
+        let explored = cil::explore::explore(spec, roles, 0, false, 100_000).unwrap();
+        let mut trace = explored.findings[0].attack.clone().expect("the run goes on, and then loses").execution.trace;
+        let last = trace.events.len() - 1;
+        assert!(matches!(trace.events[last], Event::Expose { .. }));
+        if !exposure_comes_last {
+            trace.events.swap(last - 1, last);
+        }
+        Interpreter::new(spec, roles).attack(trace, &spec.goals[0]).map(drop).map_err(|error| error.fault)
+    };
+    const AGENT: &str = "ENVIRONMENT E; IMPORTS P; CONSTANTS Al, Bo: PKUser; AGENT A1 HOLDS A = Al; B = Bo; END;";
+    assert_eq!(replayed(true), Ok(()));
+    assert_eq!(replayed(false), Err(Fault::ForbiddenLoss));
+}
+
+#[test]
 fn an_old_value_comes_from_a_run_that_finished_before_the_checked_one_began() {
     let capsl = protocol("", "", "A -> B: A, {B, {N}pk(B)}sk(A);", "BELIEVES B: SECRET N DESPITE OLD N");
     let (first, second) = ("1 A: A=alice B=bob\n2 B: B=bob A=alice N=N#1", "0 B: B=bob A=alice N=N#1");

@@ -121,10 +121,18 @@ impl<'a> Explorer<'a> {
             if !(0..goals.len()).any(is_open) {
                 break;
             }
-            for (moved, mut next) in self.successors(&node) {
-                if let Some((goal, checked)) = despite {
-                    next.lose(&goals[goal], checked, moved)?;
+            let mut successors = Vec::new();
+            for (moved, next) in self.successors(&node) {
+                match despite {
+                    None => successors.push((moved, next)),
+                    Some((_, checked)) if moved == checked && node.is_over => {}
+                    Some((goal, checked)) => {
+                        let nodes = next.with_losses(&goals[goal], checked, moved)?;
+                        successors.extend(nodes.into_iter().map(|next| (moved, next)));
+                    }
                 }
+            }
+            for (moved, next) in successors {
                 let is_new = visited.insert(next.key());
                 for (goal, located) in goals.iter().enumerate() {
                     let is_due = |run| if located.assertion.is_judged_at_end() { is_new } else { run == moved };

@@ -13,14 +13,16 @@ pub struct Node<'a> {
     pub sent: Vec<Term>,
     /// How many more values may be invented.
     pub inventions: usize,
+    /// Has a `LATER` loss been taken? The checked run then takes no more steps.
+    pub is_over: bool,
 }
 
-/// All that the future of a node depends on: each run's rules and values, the order, and the leaks.
-type Key = (Vec<(usize, usize, Bindings)>, Vec<Term>, Vec<(usize, Name)>);
+/// All that the future of a node depends on: each run's rules and values, the order, and the losses.
+type Key = (Vec<(usize, usize, Bindings)>, Vec<Term>, Vec<(usize, Name)>, bool);
 
 impl<'a> Node<'a> {
     pub fn new(state: State<'a>) -> Self {
-        Node { state, events: Vec::new(), sent: Vec::new(), inventions: 0 }
+        Node { state, events: Vec::new(), sent: Vec::new(), inventions: 0, is_over: false }
     }
 
     pub fn key(&self) -> Key {
@@ -34,7 +36,7 @@ impl<'a> Node<'a> {
         }
         steps.sort();
         leaks.sort();
-        (steps, self.state.order.clone(), leaks)
+        (steps, self.state.order.clone(), leaks, self.is_over)
     }
 
     pub fn apply(&mut self, event: Event) -> Result<(), Fault> {
@@ -58,8 +60,14 @@ impl<'a> Node<'a> {
         Ok(nodes)
     }
 
-    /// Takes the losses that become allowed when the run that has just `moved` finishes.
-    pub fn lose(&mut self, goal: &Located, checked: usize, moved: usize) -> Result<(), Fault> {
+    /// This node with the losses that become allowed when the run that has just `moved` finishes. A checked run that
+    /// could go on may also wait with its own.
+    pub fn with_losses(mut self, goal: &Located, checked: usize, moved: usize) -> Result<Vec<Self>, Fault> {
+        let run = &self.state.runs[moved];
+        let is_due = moved == checked && run.finished.is_some();
+        let may_end = is_due && goal.losses.iter().any(|loss| matches!(loss, Loss::Later(_)));
+        let waiting = (may_end && !run.next_steps().is_empty()).then(|| self.clone());
+        self.is_over |= may_end;
         for loss in &goal.losses {
             let (run, is_waiting) = (&self.state.runs[moved], self.state.runs[checked].first_message.is_none());
             let event = match loss {
@@ -73,7 +81,7 @@ impl<'a> Node<'a> {
             };
             event.filter(|_| run.finished.is_some()).map_or(Ok(()), |event| self.apply(event))?;
         }
-        Ok(())
+        Ok(waiting.into_iter().chain([self]).collect())
     }
 
     /// The way here as a trace with this `cast`, and with the checked run first.

@@ -72,7 +72,7 @@ impl State<'_> {
                 principals.into_iter().filter(|other| run.value(other) == Some(principal)).eq([name])
             }
             (Loss::Later(name), Event::Expose { principal }) => {
-                run.value(name) == Some(principal) && run.finished.is_some_and(|finished| finished < time)
+                run.value(name) == Some(principal) && run.finished.is_some() && run.moved < time
             }
             (Loss::Old(name), Event::Leak { run: old, variable }) => {
                 let (old, deadline) = (&self.runs[*old], run.first_message.map_or(time, |first| first.min(time)));
