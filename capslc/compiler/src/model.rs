@@ -23,6 +23,11 @@ pub struct Model<'p> {
 }
 
 impl Model<'_> {
+    /// Does some protocol define the variable for the role with this principal variable?
+    pub fn defines(&self, variable: &Name, role: &Name) -> bool {
+        self.definitions.iter().any(|definition| definition.variable.name == *variable && definition.is_for(role))
+    }
+
     pub fn declaration(&self, name: &str) -> Option<Span> {
         self.symbols.iter().position(|symbol| symbol.name == name).map(|index| self.declared_at[index])
     }

@@ -17,8 +17,14 @@ impl Localizer<'_> {
             for ((variable, _), &span) in agent.bindings.iter().zip(places) {
                 if !starts_with(role, variable) {
                     let (who, name) = (self.notation.name(&role.principal), self.notation.name(variable));
-                    let message = format!("{who} is not given `{name}` at the start, so an agent cannot fix it");
-                    let note = format!("leave this equation out, or add `HOLDS {who}: {name};` to the protocol");
+                    let (cause, advice) = if self.model.defines(variable, &role.principal) {
+                        (format!("`{name}` is defined for {who}"), "or fix the variables of its definition".to_owned())
+                    } else {
+                        let advice = format!("or add `HOLDS {who}: {name};` to the protocol");
+                        (format!("{who} is not given `{name}` at the start"), advice)
+                    };
+                    let message = format!("{cause}, so an agent cannot fix it");
+                    let note = format!("leave this equation out, {advice}");
                     diagnostics.push(Diagnostic::error("E0127", span, message).note(note));
                 }
             }

@@ -232,7 +232,34 @@ impl Generator<'_, '_> {
     pub(super) fn held_without_its_parts(&self, role: usize, variable: &Variable, missing: &Name) -> Diagnostic {
         let (who, name, needed) = (self.who(role), self.notation.name(&variable.name), self.notation.name(missing));
         let message = format!("{who} cannot hold `{name}` from the start: its definition uses `{needed}`");
-        self.advise_holding(Diagnostic::error("E0123", variable.span, message), role, missing)
+        let (error, signature) = (Diagnostic::error("E0123", variable.span, message), self.theory.signature());
+        let mut holders = self.script.holdings.iter().filter(|(_, given)| given.name == *missing).peekable();
+        // To hand the role the secret of others would make it another protocol.
+        if holders.peek().is_none() || !signature.has(missing, cil::Property::Crypto) {
+            return self.advise_holding(error, role, missing);
+        }
+        let function = self.as_shared_function(missing, holders.map(|(holder, _)| &holder.name));
+        error.note(format!("to give {who} `{name}` but not `{needed}`, write {function}"))
+    }
+
+    pub(super) fn shared_with_no_role(&self, role: usize, holder: &Variable, variable: &Variable) -> Diagnostic {
+        let (who, other, name) = (self.who(role), self.notation.name(&holder.name), self.notation.name(&variable.name));
+        let message = format!("{other} neither sends nor receives, so it cannot share `{name}` with {who}");
+        let error = Diagnostic::error("E0134", holder.span.to(variable.span), message)
+            .note(format!("give {other} a message, or leave this out if exposing {other} is not to reveal `{name}`"));
+        if self.model.defines(&variable.name, &self.script.roles[role]) {
+            return error;
+        }
+        let function = self.as_shared_function(&variable.name, [&self.script.roles[role], &holder.name]);
+        error.note(format!("for a key that is shared with an offline party, write {function} in place of this"))
+    }
+
+    /// The declarations that make a long-term variable a function of its holders.
+    fn as_shared_function<'n>(&self, variable: &Name, holders: impl IntoIterator<Item = &'n Name>) -> String {
+        let holders: Vec<&str> = holders.into_iter().map(|holder| self.notation.name(holder)).collect();
+        let ty = self.notation.name(self.theory.algebra.type_of(&Term::name(variable.clone())));
+        let (name, types) = (self.notation.name(variable), vec!["Principal"; holders.len()].join(", "));
+        format!("`FUNCTIONS key({types}): {ty}, SHARED;` and `DENOTES {name} = key({});`", holders.join(", "))
     }
 
     pub(super) fn defined_for_one_holder(&self, role: usize, other: usize, variable: &Variable) -> Diagnostic {

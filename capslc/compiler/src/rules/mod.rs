@@ -142,6 +142,7 @@ pub fn generate<'m>(
         diagnostics,
     };
     generator.follow_paths().map_err(|error| generator.diagnostics.push(*error)).ok()?;
+    generator.check_holders_without_role();
     generator.rules.roles.iter_mut().for_each(Role::close);
     Some(generator.rules)
 }

@@ -78,7 +78,7 @@ impl<'m> Generator<'m, '_> {
         let all: Vec<&Definition> =
             self.definitions_in_force().into_iter().map(|i| &self.model.definitions[i]).collect();
         for role in all.iter().flat_map(|definition| &definition.roles) {
-            self.role_or_warning(role, "definition");
+            self.warn_if_no_role(role, "definition");
         }
         for (role, principal) in self.script.roles.iter().enumerate() {
             let own: Vec<&Definition> = all.iter().copied().filter(|definition| definition.is_for(principal)).collect();
@@ -142,7 +142,7 @@ impl<'m> Generator<'m, '_> {
         let mut defined = Vec::new();
         let mut first_holder: FxHashMap<&Name, usize> = FxHashMap::default();
         for (holder, variable) in &self.script.holdings {
-            let Some(role) = self.role_or_warning(holder, "assumption") else { continue };
+            let Some(&role) = self.rules.role_of.get(&holder.name) else { continue };
             if self.knowledge(role).definition(&variable.name).is_some() {
                 defined.push((role, holder, variable));
             } else if !self.knowledge(role).held.contains(&variable.name) {
@@ -158,6 +158,26 @@ impl<'m> Generator<'m, '_> {
         }
         defined.into_iter().for_each(|(role, holder, variable)| self.hold_defined(role, holder, variable));
         Ok(())
+    }
+
+    /// Only roles share values and lose them, so what a role has would outlast the exposure of another holder. That is
+    /// an error once there is no other, which may be the reason why the holder has no message.
+    pub(super) fn check_holders_without_role(&mut self) {
+        let (script, is_only_error) = (self.script, !self.diagnostics.iter().any(Diagnostic::is_error));
+        for (holder, variable) in &script.holdings {
+            if self.rules.role_of.contains_key(&holder.name) {
+                continue;
+            }
+            let has_it = |role: &Name| {
+                script.holdings.iter().any(|(other, given)| other.name == *role && given.name == variable.name)
+                    || self.model.defines(&variable.name, role)
+            };
+            let matters = is_only_error && !self.theory.signature().is_principal(&variable.name);
+            match script.roles.iter().position(has_it).filter(|_| matters) {
+                Some(role) => self.diagnostics.push(self.shared_with_no_role(role, holder, variable)),
+                None => self.warn_if_no_role(holder, "assumption"),
+            }
+        }
     }
 
     /// A role that is given a defined variable has that term from the start, even one that it cannot compute.
@@ -236,14 +256,13 @@ impl<'m> Generator<'m, '_> {
         (is_lasting && self.is_made_from_a_secret(&value)).then_some(value)
     }
 
-    /// The role of a principal variable. One that is no role may still be one in a protocol that is not yet written.
-    fn role_or_warning(&mut self, principal: &Variable, what: &str) -> Option<usize> {
-        let role = self.rules.role_of.get(&principal.name).copied();
-        if role.is_none() && !self.script.segments.iter().any(|segment| matches!(segment.end, End::Undefined)) {
+    /// A principal variable that is no role may still be one in a protocol that is not yet written.
+    fn warn_if_no_role(&mut self, principal: &Variable, what: &str) {
+        let is_role = self.rules.role_of.contains_key(&principal.name);
+        if !is_role && !self.script.segments.iter().any(|segment| matches!(segment.end, End::Undefined)) {
             let name = self.notation.name(&principal.name);
             let message = format!("this {what} does nothing for {name}, who neither sends nor receives");
             self.diagnostics.push(Diagnostic::warning("W0105", principal.span, message));
         }
-        role
     }
 }

@@ -1,6 +1,6 @@
 //! Names, types, axioms and environments.
 
-use crate::check;
+use crate::{check, compile_valid};
 
 #[test]
 fn a_hidden_prelude_name_is_renamed() {
@@ -122,4 +122,46 @@ fn a_definition_keeps_its_type_through_other_variables() {
         );
         assert_eq!(capslc_compiler::compile_text(&text).diagnostics[0].code, "E0105");
     }
+}
+
+#[test]
+fn only_roles_share_values() {
+    let codes = |definitions: &str, holdings: &str, ending: &str| {
+        let text = format!(
+            "PROTOCOL P; VARIABLES A, B, S: Principal; K: Skey; T: Atom; CONSTANTS Master: Skey, CRYPTO; Next: Pspec;
+             {definitions} ASSUMPTIONS HOLDS A: B, S; {holdings} MESSAGES A -> B: {{A}}K%T; {ending} END;"
+        );
+        capslc_compiler::compile_text(&text).diagnostics.iter().map(|found| found.code).collect::<Vec<_>>()
+    };
+    assert_eq!(codes("", "HOLDS S: K; HOLDS A: K;", ""), ["E0134"]);
+    assert_eq!(codes("", "HOLDS A: K; HOLDS S: K;", "INCLUDE Next;")[0], "E0134");
+    assert_eq!(codes("", "HOLDS A: K; HOLDS S: K;", "B -> A: K;"), ["W0105", "E0117"]);
+    assert_eq!(codes("DENOTES K = mac(Master, A);", "HOLDS S: K;", ""), ["E0134"]);
+    assert_eq!(codes("", "HOLDS A: K; HOLDS S: B;", ""), ["W0105"]);
+}
+
+#[test]
+fn an_agent_cannot_fix_a_defined_variable() {
+    check(
+        "agent_fixes_a_defined_variable",
+        "PROTOCOL P; VARIABLES A, B: Principal; K: Skey; CONSTANTS Master: Skey, CRYPTO;
+         DENOTES K = mac(Master, {A, B}); ASSUMPTIONS HOLDS A: B, K; MESSAGES A -> B: A, {B}K; END;
+         ENVIRONMENT E; IMPORTS P; CONSTANTS Al: Principal; K1: Skey;
+         AGENT A1 HOLDS A = Al; K = K1; END;",
+    );
+}
+
+#[test]
+fn a_key_that_is_derived_for_a_third_party_needs_a_function() {
+    let protocol = |more: &str| {
+        format!(
+            "PROTOCOL P; VARIABLES A, B, S: Principal; Kas, Kab: Skey; DENOTES Kab = mac(Kas, B);{more}
+             ASSUMPTIONS HOLDS A: B, S, Kas; HOLDS S: A, Kas;
+             HOLDS B: A, S, Kab;
+             MESSAGES A -> B: {{A}}Kab; B -> S: A, B; END;"
+        )
+    };
+    check("key_derived_for_a_third_party", &protocol(""));
+    let advised = protocol("FUNCTIONS key(Principal, Principal): Skey, SHARED; DENOTES Kas = key(A, S);");
+    assert_eq!(compile_valid(&advised).render_diagnostics(), "");
 }
