@@ -42,9 +42,25 @@ impl Error {
 
 /// Reads the command line, runs the command, and reports its error.
 pub fn run<Arguments: clap::Parser>(command: fn(Arguments) -> Result<Status, Error>) -> ExitCode {
+    let run = || command(Arguments::parse()).unwrap_or_else(Error::report);
     // A second stack on this thread starts faster than a thread would.
-    let status = stacker::grow(STACK_BYTES, || command(Arguments::parse()).unwrap_or_else(Error::report));
+    let status = if deepen_stack() { run() } else { stacker::grow(STACK_BYTES, run) };
     ExitCode::from(status as u8)
+}
+
+/// Lets the main thread's own stack grow to [`STACK_BYTES`], if the hard limit allows it. Linux keeps twice as much
+/// free below that stack.
+#[cfg(target_os = "linux")]
+fn deepen_stack() -> bool {
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+    let (limit, wanted) = (getrlimit(Resource::Stack), STACK_BYTES as u64);
+    limit.current.is_none_or(|current| current >= wanted)
+        || setrlimit(Resource::Stack, Rlimit { current: Some(wanted), ..limit }).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn deepen_stack() -> bool {
+    false
 }
 
 /// Writes to standard error. If that is closed, there is nobody to tell.

@@ -1,7 +1,5 @@
 //! Terms, statements and assertions as a protocol designer writes them: `{A, Na}pk(B)` for `ped(pk(B),cat(A,Na))`.
 
-use std::rc::Rc;
-
 use crate::{Assertion, Name, Signature, Statement, Symbol, Term, prelude};
 
 /// The infix operators, each with its sign and how tightly it binds. All associate to the left.
@@ -17,7 +15,7 @@ type Renaming<'a> = Box<dyn Fn(&Term) -> Option<String> + 'a>;
 
 /// A printer of CAPSL syntax. The default one has no symbol table, and prints every name as it is in CIL.
 pub struct Notation<'a> {
-    signature: Rc<Signature<'a>>,
+    signature: Signature<'a>,
     renaming: Option<Renaming<'a>>,
 }
 
@@ -30,12 +28,16 @@ impl Default for Notation<'_> {
 impl<'a> Notation<'a> {
     /// Prints the symbols that the compiler renamed under the names that they have in the source.
     pub fn new(symbols: &'a [Symbol]) -> Self {
-        Notation { signature: Rc::new(Signature::new(symbols)), renaming: None }
+        Notation { signature: Signature::new(symbols), renaming: None }
+    }
+
+    pub fn signature(&self) -> &Signature<'a> {
+        &self.signature
     }
 
     /// Asks `renaming` about each subterm, outermost first. What it gives is printed as if it were a name.
     pub fn renaming(&self, renaming: impl Fn(&Term) -> Option<String> + 'a) -> Self {
-        Notation { signature: Rc::clone(&self.signature), renaming: Some(Box::new(renaming)) }
+        Notation { signature: self.signature.clone(), renaming: Some(Box::new(renaming)) }
     }
 
     /// A symbol's name in the source.

@@ -1,24 +1,28 @@
 //! Look-ups in a symbol table.
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{Name, Property, Status, Symbol, prelude};
 
+/// Clones share the index.
 #[derive(Clone, Debug)]
 pub struct Signature<'a> {
     symbols: &'a [Symbol],
-    by_name: FxHashMap<&'a str, usize>,
+    by_name: Arc<FxHashMap<&'a str, usize>>,
     /// For each type, the index of its supertype.
-    parents: Vec<Option<usize>>,
+    parents: Arc<[Option<usize>]>,
 }
 
 impl<'a> Signature<'a> {
     pub fn new(symbols: &'a [Symbol]) -> Self {
-        let by_name: FxHashMap<&str, usize> = symbols.iter().map(|symbol| symbol.name.as_str()).zip(0..).collect();
+        let mut by_name = FxHashMap::with_capacity_and_hasher(symbols.len(), FxBuildHasher);
+        by_name.extend(symbols.iter().map(|symbol| symbol.name.as_str()).zip(0..));
         let parent = |symbol: &Symbol| {
             (symbol.status == Status::Type && symbol.ty != symbol.name).then(|| by_name.get(&*symbol.ty).copied())?
         };
-        Signature { symbols, parents: symbols.iter().map(parent).collect(), by_name }
+        Signature { symbols, parents: symbols.iter().map(parent).collect(), by_name: Arc::new(by_name) }
     }
 
     pub fn get(&self, name: &str) -> Option<&'a Symbol> {

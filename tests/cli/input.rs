@@ -76,3 +76,19 @@ fn imports_are_found_beside_the_file_and_on_the_import_path() {
     desk.write("lib/Far.capsl", b"// \xe9");
     desk.check_refused("check work/main.capsl -I lib", "cannot read lib/Far.capsl: it is not UTF-8");
 }
+
+/// A soft limit is raised, and under a hard one the program makes a stack of its own.
+#[cfg(unix)]
+#[test]
+fn deep_input_needs_no_large_stack_from_the_system() {
+    let desk = Desk::new();
+    let term = format!("{}A{}", "sha(".repeat(99), ")".repeat(99));
+    let protocol = "PROTOCOL P; VARIABLES A, B: PKUser; ASSUMPTIONS HOLDS A: B;";
+    desk.write("deep.capsl", &format!("{protocol} MESSAGES A -> B: A, {term}; GOALS ALIVE A: B; END;"));
+    for limit in ["ulimit -S -s 64", "ulimit -s 64"] {
+        let script = format!("{limit}; exec \"$0\" verify deep.capsl");
+        let mut shell = std::process::Command::new("sh");
+        let ended = shell.current_dir(desk.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_capslc")]).output();
+        assert_eq!(ended.unwrap().status.code(), Some(1), "{limit}");
+    }
+}

@@ -3,8 +3,8 @@
 //! A stage that reports an error leaves gaps, and what later stages would say of those is only an echo. So they do not
 //! run, unless an editor wants the index, and then their diagnostics are dropped.
 
+use cil::Spec;
 use cil::notation::Notation;
-use cil::{Signature, Spec};
 
 use crate::diagnostic::Diagnostic;
 use crate::index::Index;
@@ -54,7 +54,7 @@ fn protocol(
         return None;
     }
     let mut rules = rules::generate(model, &script, sources, notation, index, diagnostics)?;
-    let signature = &Signature::new(&model.symbols);
+    let signature = notation.signature();
     let mut localized = localize::localize(model, &script, &rules, signature, sources, notation, diagnostics);
     if has_errors(diagnostics) {
         return None;

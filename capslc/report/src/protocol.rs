@@ -20,12 +20,12 @@ pub struct Protocol<'a> {
 
 impl<'a> Protocol<'a> {
     pub fn new(spec: &'a Spec) -> Result<Self, RoleError> {
-        let roles = Roles::new(spec)?;
-        let signature = Signature::new(&spec.symbols);
+        let (roles, notation) = (Roles::new(spec)?, Notation::new(&spec.symbols));
+        let signature = notation.signature().clone();
         let slots = spec.slots.iter().map(|slot| &slot.variable);
         let principals = slots.filter(|variable| signature.is_principal(variable)).cloned().collect();
         let renamed = spec.symbols.iter().filter_map(|symbol| symbol.written.as_deref()).collect();
-        Ok(Protocol { spec, signature, notation: Notation::new(&spec.symbols), roles, principals, renamed })
+        Ok(Protocol { spec, signature, notation, roles, principals, renamed })
     }
 
     /// Is this variable of some role a principal?

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Checker;
 use super::terms::Side;
 use crate::diagnostic::Diagnostic;
-use crate::sources::{FileId, Span};
+use crate::sources::Span;
 use crate::syntax::ast::{self, StatementKind};
 
 /// A law with the place where it is stated.
@@ -83,15 +83,10 @@ impl<'p> Checker<'p, '_> {
     pub(super) fn adopt<'l>(&self, laws: impl IntoIterator<Item = &'l Stated>, axioms: &mut Vec<Axiom>) {
         let mut shapes: Option<FxHashSet<Term>> = None;
         for (law, span) in laws {
-            let source = (span.file != FileId::PRELUDE).then(|| self.sources.source(*span));
-            if source.is_some() {
-                let shapes =
-                    shapes.get_or_insert_with(|| axioms.iter().filter_map(|old| self.shape(&old.law)).collect());
-                if self.shape(law).is_some_and(|shape| !shapes.insert(shape)) || self.is_built_in(law) {
-                    continue;
-                }
+            let shapes = shapes.get_or_insert_with(|| axioms.iter().filter_map(|old| self.shape(&old.law)).collect());
+            if self.shape(law).is_none_or(|shape| shapes.insert(shape)) && !self.is_built_in(law) {
+                axioms.push(Axiom { law: law.clone(), source: Some(self.sources.source(*span)) });
             }
-            axioms.push(Axiom { law: law.clone(), source });
         }
     }
 

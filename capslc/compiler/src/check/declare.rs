@@ -4,20 +4,23 @@
 //! and of a user's name is an error, unless it overloads a function.
 
 use cil::{Property, prelude};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::properties::{self, Properties, Subject};
-use super::table::{Entry, Id, Kind, Scope, Space, Table};
+use super::table::{Entry, Id, Ids, Kind, Names, Scope, Space, Table};
 use crate::diagnostic::Diagnostic;
 use crate::sources::Span;
 use crate::syntax::ast::{DeclarationKind, Ident, Module, ModuleKind, Prop};
+
+/// Room for the prelude and a small protocol.
+const USUAL_SYMBOLS: usize = 100;
 
 pub struct Declarer<'p, 'd> {
     pub table: Table<'p>,
     /// Every occurrence of a symbol but the one that first declares it.
     pub uses: Vec<(Span, Id)>,
     /// The symbols of all modules so far, visible or not.
-    by_name: FxHashMap<&'p str, Vec<Id>>,
+    by_name: FxHashMap<&'p str, Ids>,
     diagnostics: &'d mut Vec<Diagnostic>,
 }
 
@@ -31,13 +34,20 @@ struct NewType<'p> {
 
 impl<'p, 'd> Declarer<'p, 'd> {
     pub fn new(diagnostics: &'d mut Vec<Diagnostic>) -> Self {
-        Declarer { table: Table::default(), uses: Vec::new(), by_name: FxHashMap::default(), diagnostics }
+        let (entries, prelude) =
+            (Vec::with_capacity(USUAL_SYMBOLS), Names::with_capacity_and_hasher(USUAL_SYMBOLS, FxBuildHasher));
+        let by_name = FxHashMap::with_capacity_and_hasher(USUAL_SYMBOLS, FxBuildHasher);
+        Declarer {
+            table: Table { entries, prelude },
+            uses: Vec::with_capacity(2 * USUAL_SYMBOLS),
+            by_name,
+            diagnostics,
+        }
     }
 
-    pub fn prelude_module(&mut self, module: &'p Module) -> Scope<'p> {
-        let mut scope = self.module(module, []);
-        self.table.prelude.extend(scope.names.drain());
-        scope
+    pub fn prelude_module(&mut self, module: &'p Module) {
+        let scope = self.module(module, []);
+        self.table.prelude.extend(scope.names);
     }
 
     pub fn module<'s>(&mut self, module: &'p Module, imports: impl IntoIterator<Item = &'s Scope<'p>>) -> Scope<'p>
@@ -47,7 +57,7 @@ impl<'p, 'd> Declarer<'p, 'd> {
         let mut scope = Scope::default();
         for (&key, ids) in imports.into_iter().flat_map(|import| &import.names) {
             let meanings = scope.names.entry(key).or_default();
-            meanings.extend(ids);
+            meanings.extend_from_slice(ids);
             meanings.sort_unstable();
             meanings.dedup();
         }
@@ -66,8 +76,8 @@ impl<'p, 'd> Declarer<'p, 'd> {
                 }
                 _ => continue,
             };
-            let args: Vec<Option<Id>> = args.iter().map(|arg| self.ty(&scope, arg)).collect();
-            let signature = args.into_iter().collect::<Option<Vec<Id>>>().zip(self.ty(&scope, ty));
+            let known: Ids = args.iter().filter_map(|arg| self.ty(&scope, arg)).collect();
+            let signature = (known.len() == args.len()).then_some(known).zip(self.ty(&scope, ty));
             self.declare(&mut scope, kind, names, signature, properties);
         }
         scope
@@ -86,7 +96,7 @@ impl<'p, 'd> Declarer<'p, 'd> {
         let mut started = FxHashSet::default();
         for index in 0..types.len() {
             let above = |&index: &usize| first.get(types[index].supertype?.name.as_str()).copied();
-            let chain: Vec<usize> =
+            let chain: smallvec::SmallVec<[usize; 4]> =
                 std::iter::successors(Some(index), above).take_while(|&i| started.insert(i)).collect();
             let is_cycle = chain.last().and_then(above).is_some_and(|next| chain.contains(&next));
             for &index in chain.iter().rev() {
@@ -107,7 +117,7 @@ impl<'p, 'd> Declarer<'p, 'd> {
             Some(written) => self.ty(scope, written),
             None => self.table.builtin_type(prelude::ATOM),
         };
-        let signature = supertype.map(|supertype| (Vec::new(), supertype));
+        let signature = supertype.map(|supertype| (Ids::new(), supertype));
         self.declare(scope, Kind::Type, std::slice::from_ref(new.name), signature, new.properties);
     }
 
@@ -124,7 +134,7 @@ impl<'p, 'd> Declarer<'p, 'd> {
         scope: &mut Scope<'p>,
         kind: Kind,
         names: &'p [Ident],
-        signature: Option<(Vec<Id>, Id)>,
+        signature: Option<(Ids, Id)>,
         written: &[Prop],
     ) {
         let Some((args, ty)) = signature else {
@@ -186,7 +196,7 @@ impl<'p, 'd> Declarer<'p, 'd> {
     }
 }
 
-fn meanings<'s, 'p>(scope: &'s mut Scope<'p>, kind: Kind, name: &'p Ident) -> &'s mut Vec<Id> {
+fn meanings<'s, 'p>(scope: &'s mut Scope<'p>, kind: Kind, name: &'p Ident) -> &'s mut Ids {
     let names = if kind == Kind::Local { &mut scope.locals } else { &mut scope.names };
     names.entry((kind.space(), &name.name)).or_default()
 }

@@ -41,7 +41,7 @@ pub fn check<'p>(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Model<'p> {
     let mut declarer = Declarer::new(diagnostics);
-    let prelude: Vec<Scope> = program.prelude.iter().map(|module| declarer.prelude_module(module)).collect();
+    program.prelude.iter().for_each(|module| declarer.prelude_module(module));
     let mut scopes: BTreeMap<usize, Scope> = BTreeMap::new();
     for &unit in &bundle.units {
         let imports = program.units[unit].imports.iter().filter_map(|import| scopes.get(import));
@@ -69,7 +69,7 @@ pub fn check<'p>(
         index,
         diagnostics,
     };
-    let (axioms, laws) = checker.all_axioms(bundle, &prelude);
+    let (axioms, laws) = checker.all_axioms(bundle);
     let (protocols, definitions) = checker.protocols(bundle);
     let environments = bundle.environments.iter().map(|&unit| checker.environment(bundle, unit, &axioms, &laws));
     let environments = environments.collect();
@@ -127,24 +127,22 @@ impl<'p, 'a> Checker<'p, 'a> {
     }
 
     /// The axioms that hold in every scenario, and the laws that each unit states.
-    fn all_axioms(&mut self, bundle: &Bundle, prelude: &'a [Scope<'p>]) -> (Vec<Axiom>, BTreeMap<usize, Vec<Stated>>) {
-        let mut built_in = Vec::new();
-        for (module, scope) in self.program.prelude.iter().zip(prelude) {
-            self.scope = scope;
-            built_in.append(&mut self.axioms(module));
-        }
+    fn all_axioms(&mut self, bundle: &Bundle) -> (Vec<Axiom>, BTreeMap<usize, Vec<Stated>>) {
+        let built_in = self.symbols.iter().zip(&self.table.entries).filter(|(_, entry)| entry.is_builtin());
+        let renamed: Vec<_> =
+            built_in.filter_map(|(symbol, _)| Some((symbol.written.as_ref()?, &symbol.name))).collect();
+        let mut axioms: Vec<Axiom> = crate::prelude::laws(&renamed).map(|law| Axiom { law, source: None }).collect();
         let mut laws = BTreeMap::new();
         for &unit in &bundle.units {
             self.enter(unit);
             laws.insert(unit, self.axioms(&self.program.units[unit].module));
         }
-        for (law, _) in built_in.iter().chain(laws.values().flatten()) {
+        for law in axioms.iter().map(|axiom| &axiom.law).chain(laws.values().flatten().map(|(law, _)| law)) {
             if let Law::Equation { left, .. } = law {
                 self.rewritten.insert(left.head.clone());
             }
         }
-        let mut axioms = Vec::with_capacity(built_in.len());
-        self.adopt(built_in.iter().chain(bundle.core.iter().flat_map(|unit| &laws[unit])), &mut axioms);
+        self.adopt(bundle.core.iter().flat_map(|unit| &laws[unit]), &mut axioms);
         (axioms, laws)
     }
 

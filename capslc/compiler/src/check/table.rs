@@ -12,6 +12,8 @@ use crate::syntax::ast::Ident;
 /// An index into [`Table::entries`], and into the CIL symbols.
 pub type Id = usize;
 
+pub type Ids = smallvec::SmallVec<[Id; 2]>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Type,
@@ -62,7 +64,7 @@ impl Space {
 pub struct Entry<'p> {
     pub name: &'p Ident,
     pub kind: Kind,
-    pub args: Vec<Id>,
+    pub args: Ids,
     /// For a type, its supertype.
     pub ty: Id,
     pub declared: Properties,
@@ -76,7 +78,7 @@ impl Entry<'_> {
 }
 
 /// The symbols that a name may mean. A name whose declaration has an error means none, and is not reported again.
-pub type Names<'p> = FxHashMap<(Space, &'p str), Vec<Id>>;
+pub type Names<'p> = FxHashMap<(Space, &'p str), Ids>;
 
 /// What one module sees, besides the prelude.
 #[derive(Clone, Debug, Default)]
@@ -88,7 +90,7 @@ pub struct Scope<'p> {
     pub own: Vec<Id>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Table<'p> {
     pub entries: Vec<Entry<'p>>,
     pub prelude: Names<'p>,
@@ -97,7 +99,7 @@ pub struct Table<'p> {
 impl<'p> Table<'p> {
     pub fn lookup<'s>(&'s self, scope: &'s Scope<'p>, space: Space, name: &'p str) -> Option<&'s [Id]> {
         let layers = [&scope.locals, &scope.names, &self.prelude];
-        layers.into_iter().find_map(|names| names.get(&(space, name))).map(Vec::as_slice)
+        layers.into_iter().find_map(|names| names.get(&(space, name))).map(Ids::as_slice)
     }
 
     /// The overloads of a function, or the one meaning of another name. None if its declaration has an error.
@@ -209,8 +211,8 @@ impl<'p> Table<'p> {
             Kind::Variable => 1,
             _ => 2,
         };
-        let mut order: Vec<Id> = (0..self.entries.len()).collect();
-        order.sort_by_key(|&id| rank(&self.entries[id]));
+        let ranked = |wanted| (0..self.entries.len()).filter(move |&id| rank(&self.entries[id]) == wanted);
+        let mut order: Vec<Id> = (0..=3).flat_map(ranked).collect();
         let mut names: Vec<Name> = self.entries.iter().map(|entry| self.apart_from_roles(&entry.name.name)).collect();
         let mut taken = FxHashSet::with_capacity_and_hasher(names.len() + 1, Default::default());
         taken.insert(Name::from(prelude::UNK));

@@ -111,7 +111,7 @@ pub fn generate<'m>(
     model: &'m Model<'m>,
     script: &Script<'m>,
     sources: &Sources,
-    notation: &Notation,
+    notation: &Notation<'m>,
     index: Option<&mut Index>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Rules<'m>> {
@@ -123,7 +123,7 @@ pub fn generate<'m>(
         proofs: Vec::new(),
         generated: Generated::default(),
     };
-    let theory = &Theory::new(model);
+    let theory = &Theory::new(model, notation.signature().clone());
     let mut generator = Generator {
         model,
         script,

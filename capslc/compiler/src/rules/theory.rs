@@ -36,9 +36,9 @@ pub struct Theory<'m> {
 }
 
 impl<'m> Theory<'m> {
-    pub fn new(model: &'m Model) -> Self {
+    pub fn new(model: &'m Model, signature: Signature<'m>) -> Self {
         let mut theory = Theory {
-            algebra: Algebra::new(&model.symbols, &model.axioms),
+            algebra: Algebra::with_signature(signature, &model.axioms),
             has_user_equations: false,
             openers: FxHashMap::default(),
             equivalences: FxHashMap::default(),
