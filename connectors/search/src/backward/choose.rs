@@ -110,7 +110,7 @@ impl<'m> Search<'m, '_> {
             if urgency < Urgency::Blocked && (is_forced || best.is_none_or(|(best, _)| score < best)) {
                 self.cases.drain(first..start);
                 best = Some((score, index));
-                if is_forced {
+                if is_forced || urgency == Urgency::Now {
                     break;
                 }
             } else {
@@ -131,6 +131,8 @@ impl<'m> Search<'m, '_> {
     /// lean further that way, and towards fresh values, in case the other weights suit a protocol badly.
     fn weigh(&self, goal: Goal, cases: u32) -> u32 {
         let term = if let Task::Know(know) = goal.task { Some(self.store.follow(know.term)) } else { None };
+        // Each case of a sum leaves another sum to split.
+        let cases = if let Task::Sum(_) = goal.task { 2 * cases } else { cases };
         if self.query.turn.is_multiple_of(2) {
             cases + goal.generation
         } else {

@@ -153,9 +153,10 @@ impl<'m> Search<'m, '_> {
         match &self.query.claim.kind {
             ClaimKind::Never => self.branch(|_| true),
             ClaimKind::Holds(names) => self.branch(|search| names.iter().any(|name| search.slot_of(0, name).is_none())),
-            ClaimKind::Secret(name) => {
-                self.branch(|search| search.slot_of(0, name).is_some_and(|secret| search.require(secret, end)))
-            }
+            ClaimKind::Secret(name) => self.branch(|search| {
+                search.happens_before(0, run.step, end)
+                    && search.slot_of(0, name).is_some_and(|secret| search.require(secret, end))
+            }),
             ClaimKind::Statement(goal) => {
                 let refutations = &self.model.templates[run.template].steps[run.step].refutations;
                 let mut refutations = refutations.iter().filter(|(index, _)| index == goal);
