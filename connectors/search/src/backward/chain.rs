@@ -5,8 +5,9 @@
 
 use super::Search;
 use super::choose::{Case, Urgency};
+use super::facts::Origin;
 use super::order::Moment;
-use super::pattern::{Origin, Task};
+use super::pattern::Task;
 use super::sums::Sum;
 use crate::terms::{Head, Kind, Term, Terms};
 

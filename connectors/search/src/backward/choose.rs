@@ -130,15 +130,16 @@ impl<'m> Search<'m, '_> {
     /// The lightest goal is split first. Goals far from the claim weigh more, so that none waits for ever. Odd turns
     /// lean further that way, and towards fresh values, in case the other weights suit a protocol badly.
     fn weigh(&self, goal: Goal, cases: u32) -> u32 {
-        let term = if let Task::Know(know) = goal.task { Some(self.store.follow(know.term)) } else { None };
-        // Each case of a sum leaves another sum to split.
-        let cases = if let Task::Sum(_) = goal.task { 2 * cases } else { cases };
-        if self.query.turn.is_multiple_of(2) {
-            cases + goal.generation
-        } else {
-            cases
-                + 2 * goal.generation
-                + if term.is_some_and(|term| self.store.kind(term) == Kind::Name) { 0 } else { 2 }
+        let (cases, is_fresh) = match goal.task {
+            Task::Know(know) => (cases, self.store.kind(self.store.follow(know.term)) == Kind::Name),
+            // Each case of a sum leaves another sum to split.
+            Task::Sum(_) => (2 * cases, false),
+            _ => (cases, false),
+        };
+        match self.query.turn.is_multiple_of(2) {
+            true if cases == 1 => 1 + goal.generation / 2,
+            true => cases + goal.generation,
+            false => cases + 2 * goal.generation + if is_fresh { 0 } else { 2 },
         }
     }
 

@@ -42,15 +42,9 @@ impl Search<'_, '_> {
     /// Terms of two facts may have become equal since they were added.
     fn facts_are_distinct(&mut self) -> bool {
         let (facts, order) = (&self.pattern.facts, &mut self.pattern.order);
-        facts.len() > MAX_COMPARED_FACTS
-            || facts.iter().enumerate().all(|(i, a)| {
-                facts[..i].iter().filter(|b| a.digest.may_equal(b.digest) && self.store.equal(a.term, b.term)).all(
-                    |b| {
-                        !a.origin.excludes(b.origin)
-                            && !order.reaches(a.moment, b.moment)
-                            && !order.reaches(b.moment, a.moment)
-                    },
-                )
+        facts.all().len() > MAX_COMPARED_FACTS
+            || facts.twins(&self.store).all(|(a, b)| {
+                !a.origin.excludes(b.origin) && !order.reaches(a.moment, b.moment) && !order.reaches(b.moment, a.moment)
             })
     }
 
@@ -114,7 +108,7 @@ impl Search<'_, '_> {
         }
         let known = |goal: &Goal| if let Task::Know(know) = goal.task { Some(know.term) } else { None };
         let mut terms: Vec<Term> = self.pattern.agenda().iter().chain([&taken]).filter_map(known).collect();
-        terms.extend(self.pattern.facts.iter().map(|fact| fact.term));
+        terms.extend(self.pattern.facts.all().iter().map(|fact| fact.term));
         terms.extend(self.pattern.waits().iter().map(|wait| wait.variable));
         let (derivable, steps) = oracle.may_derive(&self.store, &terms, &self.plan.wanted);
         self.budget.spend_many(u64::from(steps), 0);

@@ -5,8 +5,9 @@ use cil::{Loss, Name};
 use super::Search;
 use super::chain::{Chain, Target};
 use super::choose::{Actor, Case};
+use super::facts::Origin;
 use super::order::Moment;
-use super::pattern::{Constraint, Origin, Task};
+use super::pattern::{Constraint, Task};
 use crate::model::{Access, Condition, Depth, Source};
 use crate::terms::{Kind, Shift, Store, Term};
 

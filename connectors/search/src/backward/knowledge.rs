@@ -3,8 +3,9 @@
 use super::Search;
 use super::chain::Target;
 use super::choose::{Actor, Case, Urgency};
+use super::facts::{Fact, Origin};
 use super::order::Moment;
-use super::pattern::{Fact, Origin, Task};
+use super::pattern::Task;
 use super::sums::Sum;
 use crate::model::Access;
 use crate::terms::{Approximation, Head, Kind, Term, Terms};
@@ -90,16 +91,11 @@ impl<'m> Search<'m, '_> {
     }
 
     fn fact_for(&self, term: Term) -> Option<Fact> {
-        let digest = self.store.digest(term);
-        self.pattern
-            .facts
-            .iter()
-            .find(|fact| fact.digest.may_equal(digest) && self.store.equal(fact.term, term))
-            .copied()
+        self.pattern.facts.find(&self.store, term)
     }
 
     pub(super) fn add_fact(&mut self, term: Term, moment: Moment, origin: Origin) {
-        self.pattern.facts.push(Fact { term, digest: self.store.digest(term), moment, origin });
+        self.pattern.facts.add(&self.store, term, moment, origin);
     }
 
     /// The moment at which the attacker first has a term that it takes out of a message.

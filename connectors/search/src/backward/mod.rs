@@ -6,7 +6,7 @@
 //! attacker makes up a value for each variable. If every branch dies, there is no attack with any number of runs.
 //!
 //! Fix an attack. Let the attacker derive each term as early as it can, and fix one such derivation for each term. A
-//! [`Fact`] is the moment of that derivation. The last step of it either builds the term, or takes it out of a term
+//! [`facts::Fact`] is the moment of that derivation. The last step of it either builds the term, or takes it out of a term
 //! that was itself not built, and so on back to a message. These are the cases of a goal. The pruning rules are:
 //!
 //! 1. **Order.** The order has a cycle. No execution has one.
@@ -33,6 +33,7 @@ mod chain;
 mod choose;
 mod constraints;
 mod drawing;
+mod facts;
 mod knowledge;
 mod normal;
 mod order;
@@ -55,7 +56,7 @@ pub use parts::search;
 pub use root::Distinct;
 
 use crate::budget::Budget;
-use crate::claim::{Claim, Lemmas};
+use crate::claim::{Claim, ClaimKind, Lemmas};
 use crate::horn::{Oracle, Saturated};
 use crate::model::Model;
 use crate::terms::{Approximation, Store};
@@ -275,7 +276,8 @@ impl<'m, 'j> Search<'m, 'j> {
             return Ok(());
         }
         let runs = self.pattern.size();
-        (self.pass.found, self.query.bound) = (Some(Found { trace, runs, distinct: self.distinctness() }), runs - 1);
+        let distinct = if self.query.claim.kind == ClaimKind::Never { Distinct::Nowhere } else { self.distinctness() };
+        (self.pass.found, self.query.bound) = (Some(Found { trace, runs, distinct }), runs - 1);
         if runs <= self.query.enough { Err(Stop) } else { Ok(()) }
     }
 }

@@ -3,12 +3,13 @@
 use cil::Name;
 
 use super::chain::Chain;
+use super::facts::Facts;
 use super::knowledge::Know;
 use super::order::{Moment, Order};
 use super::reading::Read;
 use super::sums::Sum;
 use crate::model::{Condition, Eval, Source};
-use crate::terms::{Digest, Shift, Term};
+use crate::terms::{Shift, Term};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Run {
@@ -21,32 +22,6 @@ pub struct Run {
     pub start: Moment,
     /// How many runs lie between it and the claim, each added for the one before.
     pub generation: u32,
-}
-
-/// The moment at which the attacker first has a term.
-#[derive(Clone, Copy, Debug)]
-pub struct Fact {
-    pub term: Term,
-    pub digest: Digest,
-    pub moment: Moment,
-    pub origin: Origin,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    Built,
-    /// Taken out of what this step sent.
-    Sent(Moment),
-    /// Taken out of the result of an equation.
-    Oracle,
-    /// By way of a sum, where the search does not fix one derivation.
-    Summed,
-}
-
-impl Origin {
-    pub fn excludes(self, other: Origin) -> bool {
-        self != other && self != Origin::Summed && other != Origin::Summed
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -114,7 +89,7 @@ pub struct Pattern<'m> {
     /// Run 0 makes the claim. Oracles are among them.
     pub runs: Vec<Run>,
     pub order: Order,
-    pub facts: Vec<Fact>,
+    pub facts: Facts,
     /// The sums that the attacker has been asked to know, each by a moment.
     pub sums: Vec<(Term, Moment)>,
     pub constraints: Vec<Constraint<'m>>,
@@ -207,7 +182,7 @@ impl<'m> Pattern<'m> {
     }
 
     pub fn mark(&self) -> Mark {
-        let (runs, facts, constraints) = (self.runs.len(), self.facts.len(), self.constraints.len());
+        let (runs, facts, constraints) = (self.runs.len(), self.facts.all().len(), self.constraints.len());
         Mark {
             runs,
             order: self.order.size(),

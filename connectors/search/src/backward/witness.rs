@@ -6,7 +6,8 @@ use cil::{Loss, Name, prelude};
 use rustc_hash::FxHashMap;
 
 use super::Search;
-use super::pattern::{Constraint, Origin, Task};
+use super::facts::Origin;
+use super::pattern::{Constraint, Task};
 use crate::model::Model;
 use crate::terms::{Approximation, Kind, Sort, Store, Term};
 
@@ -42,7 +43,7 @@ impl Search<'_, '_> {
     pub(super) fn uncast_principal(&self) -> Option<Term> {
         self.model.environment?;
         let waits = self.pattern.waits().iter().map(|wait| wait.variable);
-        let facts = self.pattern.facts.iter().map(|fact| fact.term);
+        let facts = self.pattern.facts.all().iter().map(|fact| fact.term);
         let bindings = self.bindings().map(|(_, term)| term);
         let terms = self.store.subterms_of(bindings.chain(waits).chain(facts).chain(self.owners()));
         let principals = self.model.sorts.principals();
@@ -107,7 +108,8 @@ impl Search<'_, '_> {
 
         trace.order = self.value_order().unwrap_or_default().into_iter().map(|term| grounder.ground(term)).collect();
         let applications = runs.iter().filter_map(|run| Some(model.templates[run.template].application? + run.shift));
-        let built = self.pattern.facts.iter().filter(|fact| fact.origin == Origin::Built && !model.rewrites.is_empty());
+        let built =
+            self.pattern.facts.all().iter().filter(|fact| fact.origin == Origin::Built && !model.rewrites.is_empty());
         let hints = applications.chain(built.map(|fact| fact.term).filter(|_| self.pattern.counts.oracles > 0));
         trace.hints = hints.map(|term| grounder.ground(term)).collect();
         self.owners().for_each(|owner| _ = grounder.ground(owner));
