@@ -64,6 +64,15 @@ impl Budget {
         result
     }
 
+    /// Runs `work` on no more than this many of the steps.
+    pub fn share<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let kept = self.steps.saturating_sub(steps);
+        self.steps -= kept;
+        let result = work(self);
+        self.steps += kept;
+        result
+    }
+
     /// The same limits, but on steps.
     pub fn unlimited(&self) -> Budget {
         Budget { steps: u64::MAX, ..self.clone() }

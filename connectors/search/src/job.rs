@@ -12,12 +12,15 @@ use crate::backward::{self, Distinct, Found, Pass, Query};
 use crate::budget::Budget;
 use crate::claim::{Claim, ClaimKind, Lemmas};
 use crate::horn::Saturated;
+use crate::induction::Conjectures;
 use crate::model::Model;
 use crate::terms::Approximation;
 use crate::threads::Threads;
 
 /// The steps that go into looking for a smaller or clearer attack than the one in hand.
 const POLISH_STEPS: u64 = 20_000;
+/// A pass of a proof by induction may have this many runs, and one more for each turn.
+const INDUCTION_RUNS: usize = 5;
 
 pub struct Job {
     /// An index into the models.
@@ -38,6 +41,7 @@ pub struct Job {
     /// Why the search may have missed a refutation with more runs than are covered.
     pub doubt: Option<String>,
     pub clauses: Option<Arc<Saturated>>,
+    conjectures: Conjectures,
     pub status: Status,
 }
 
@@ -86,6 +90,7 @@ impl Job {
             covered: 0,
             doubt,
             clauses: None,
+            conjectures: Conjectures::default(),
             status: Status::Open,
         }
     }
@@ -96,10 +101,13 @@ impl Job {
 
     /// Works until the claim is settled or the budget is spent.
     pub fn work(&mut self, tools: &Tools, budget: &mut Budget) {
-        // Without types the search is far wider, and an execution that keeps to them often serves as well.
+        let turn = budget.steps();
+        // Without types the search is far wider. An execution that keeps to them often serves as well, and after that
+        // each further run costs so much more that no small bound is worth skipping.
         if tools.model.untyped && self.turns == 0 {
             let query = Query { well_typed: true, ..self.query(tools, self.bound, self.bound) };
             let pass = budget.extra(POLISH_STEPS, |budget| self.search(query, tools, budget));
+            self.bound = self.bound.min(2);
             if let Some(found) = pass.found {
                 self.status = self.polish(tools, budget, found);
             }
@@ -117,10 +125,21 @@ impl Job {
                 break;
             }
         }
+        if self.is_open() && self.turns > 0 && Conjectures::suit(tools.model) {
+            budget.extra(turn, |budget| self.try_induction(tools, budget));
+        }
         self.turns += 1;
         if self.is_open() && budget.stop == Some(Stop::Memory) {
             self.status = Status::Stuck(budget.stop);
         }
+    }
+
+    fn try_induction(&mut self, tools: &Tools, budget: &mut Budget) {
+        let mut conjectures = std::mem::take(&mut self.conjectures);
+        if conjectures.work(self.query(tools, INDUCTION_RUNS + self.turns as usize, 0), budget) {
+            self.status = Status::Holds;
+        }
+        self.conjectures = conjectures;
     }
 
     fn record(&mut self, pass: Pass, steps: u64, model: &Model) {

@@ -27,6 +27,7 @@ mod backward;
 mod budget;
 mod claim;
 mod horn;
+mod induction;
 mod job;
 mod model;
 mod outcome;

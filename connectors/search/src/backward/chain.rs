@@ -101,7 +101,7 @@ impl<'m> Search<'m, '_> {
         if !self.store.head(summand).is_pair() {
             return Some(since);
         }
-        let whole = self.learn(summand, Origin::Summed)?;
+        let whole = self.learn(summand, Origin::Any)?;
         (self.pattern.order.precede(since, whole) && self.pattern.order.precede(whole, before)).then_some(whole)
     }
 
@@ -143,7 +143,7 @@ impl<'m> Search<'m, '_> {
                     return false;
                 }
                 let Some(since) = self.after_list(summand, since, before) else { return false };
-                Chain { from: summand, since, origin: Origin::Summed, strict: true, ..chain }
+                Chain { from: summand, since, origin: Origin::Any, strict: true, ..chain }
             }
             (_, Case::Pick(index), _) => {
                 Chain { from: self.items(chain)[index], strict: false, is_read: false, ..chain }

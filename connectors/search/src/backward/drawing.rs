@@ -83,7 +83,7 @@ impl<'m> Search<'m, '_> {
         let mut inner = moment;
         self.pattern.counts.focus = sent;
         if let Target::Term(term) = target {
-            self.add_fact(term, moment, if source.contents.has_sums { Origin::Summed } else { origin });
+            self.add_fact(term, moment, if source.contents.has_sums { Origin::Any } else { origin });
             if source.depth == Depth::Exact && !self.store.unify(source.term + shift, term) {
                 return false;
             }

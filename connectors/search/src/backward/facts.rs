@@ -20,13 +20,13 @@ pub enum Origin {
     Sent(Moment),
     /// Taken out of the result of an equation.
     Oracle,
-    /// By way of a sum, where the search does not fix one derivation.
-    Summed,
+    /// The search does not fix one derivation, as by way of a sum.
+    Any,
 }
 
 impl Origin {
     pub fn excludes(self, other: Origin) -> bool {
-        self != other && self != Origin::Summed && other != Origin::Summed
+        self != other && self != Origin::Any && other != Origin::Any
     }
 }
 

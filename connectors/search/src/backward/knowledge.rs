@@ -21,8 +21,20 @@ pub struct Know {
     pub term: Term,
     /// Must it have got the term in some other way than by building it?
     received: bool,
+    /// Is it to be split before all others?
+    is_first: bool,
     /// The range of [`super::pattern::Pattern::candidates`] that it may come from.
     sources: (usize, usize),
+}
+
+impl Know {
+    pub fn has_sources(self) -> bool {
+        self.sources.0 < self.sources.1
+    }
+
+    pub fn without_sources(self) -> Know {
+        Know { sources: (0, 0), ..self }
+    }
 }
 
 impl<'m> Search<'m, '_> {
@@ -50,10 +62,18 @@ impl<'m> Search<'m, '_> {
                 }
                 sources => match self.fact_for(term) {
                     Some(fact) => self.pattern.order.precede(fact.moment, before),
-                    None => self.pattern.add(Task::Know(Know { term, received: false, sources }), before),
+                    None => {
+                        self.pattern.add(Task::Know(Know { term, received: false, is_first: false, sources }), before)
+                    }
                 },
             },
         }
+    }
+
+    /// Demands that the attacker receives an application, as a goal that is split before all others.
+    pub(super) fn require_first(&mut self, term: Term, before: Moment) -> bool {
+        let sources = self.candidates(term, false);
+        self.pattern.add(Task::Know(Know { term, received: true, is_first: true, sources }), before)
     }
 
     /// The moment at which a fresh value is made.
@@ -90,7 +110,7 @@ impl<'m> Search<'m, '_> {
         })
     }
 
-    fn fact_for(&self, term: Term) -> Option<Fact> {
+    pub(super) fn fact_for(&self, term: Term) -> Option<Fact> {
         self.pattern.facts.find(&self.store, term)
     }
 
@@ -112,12 +132,14 @@ impl<'m> Search<'m, '_> {
 
     pub(super) fn know_cases(
         &mut self,
-        Know { term, received, sources }: Know,
+        Know { term, received, is_first, sources }: Know,
         before: Moment,
         limit: Urgency,
     ) -> Urgency {
         let term = self.store.follow(term);
-        if !received
+        if !is_first && self.is_beside_the_point(before) {
+            return Urgency::Blocked;
+        } else if !received
             && (self.model.always_known_in(&self.store, term) || self.model.is_transparent(&mut self.store, term))
         {
             self.cases.push(Case::Plain);
@@ -131,7 +153,8 @@ impl<'m> Search<'m, '_> {
         let has_open_base =
             self.store.kind(term) == Kind::Exp && self.store.kind(self.store.power(term).0) == Kind::Var;
         let urgency = match received {
-            false if self.is_easy(term, 6) => Urgency::Easy,
+            _ if is_first => Urgency::Now,
+            false if self.is_easy(term) => Urgency::Easy,
             false if has_open_base => Urgency::Late,
             _ => Urgency::Normal,
         };
@@ -151,7 +174,11 @@ impl<'m> Search<'m, '_> {
     }
 
     /// Could the attacker build the term from what it chooses freely or is to know anyway?
-    fn is_easy(&self, term: Term, depth: u8) -> bool {
+    pub(super) fn is_easy(&self, term: Term) -> bool {
+        self.is_easy_within(term, 6)
+    }
+
+    fn is_easy_within(&self, term: Term, depth: u8) -> bool {
         let term = self.store.follow(term);
         let head = self.store.head(term);
         let inner = depth.saturating_sub(u8::from(!head.is_pair()));
@@ -159,7 +186,7 @@ impl<'m> Search<'m, '_> {
             || self.model.symbols[head].access == Access::Disclosed
             || depth > 0
                 && self.model.can_apply(&self.store, term)
-                && (0..head.arity()).all(|i| self.is_easy(self.store.raw_arg(term, i), inner))
+                && (0..head.arity()).all(|i| self.is_easy_within(self.store.raw_arg(term, i), inner))
             || !head.is_pair() && self.fact_for(term).is_some()
     }
 
@@ -252,7 +279,7 @@ impl<'m> Search<'m, '_> {
                 self.require(term, moment)
             } else {
                 let sources = self.candidates(term, false);
-                self.pattern.add(Task::Know(Know { term, received: true, sources }), moment)
+                self.pattern.add(Task::Know(Know { term, received: true, is_first: false, sources }), moment)
             }
     }
 }

@@ -25,12 +25,16 @@
 //!     fixed derivation open such a term as soon as it has it.
 //! 11. **Underivable.** The Horn clauses, which over-approximate all executions, cannot derive what is to be known.
 //!
+//! In a proof by induction, `conjectures` adds two more: a term has a value in it that is yet to be made, or a term is
+//! received although a conjecture covers it.
+//!
 //! A case that needs more runs than the bound is cut, and then the search proves nothing beyond the bound.
 //!
 //! With `xor` the attacker also adds up what it knows. `reading` and `sums` give the cases for that.
 
 mod chain;
 mod choose;
+mod conjectures;
 mod constraints;
 mod drawing;
 mod facts;
@@ -44,6 +48,7 @@ mod probe;
 mod reading;
 mod root;
 mod runs;
+mod shapes;
 mod sums;
 mod witness;
 
@@ -52,6 +57,7 @@ use std::ops::Range;
 use cil::interpreter::ReplayError;
 use cil::trace::Trace;
 
+pub use conjectures::check;
 pub use parts::search;
 pub use root::Distinct;
 
@@ -65,6 +71,8 @@ use pattern::Pattern;
 
 /// A step that looks at more goals and sources than this costs more of the budget.
 const LOOKS_A_STEP: u64 = 32;
+/// A search of fewer steps needs little stack.
+const FEW_STEPS: u64 = 32;
 
 /// Tries a trace that rests on a dropped constraint or an uncovered law, and so may not be an execution.
 pub type Judge<'j> = &'j (dyn Fn(&Trace) -> Result<(), ReplayError> + Sync);
@@ -118,6 +126,7 @@ struct Search<'m, 'j> {
     pattern: Pattern<'m>,
     plan: root::Plan,
     oracle: Option<Oracle<'m>>,
+    induction: Option<conjectures::Induction<'j>>,
     /// The cases of the goals that are being split, outermost first.
     cases: Vec<Case<'m>>,
     /// The probe under way.
@@ -148,6 +157,7 @@ impl<'m, 'j> Search<'m, 'j> {
             pattern,
             plan,
             oracle,
+            induction: None,
             cases,
             probe,
             culprit,
@@ -161,7 +171,11 @@ impl<'m, 'j> Search<'m, 'j> {
 
     /// Explores what the pattern becomes if `change` succeeds, and then restores it.
     fn branch(&mut self, change: impl FnOnce(&mut Self) -> bool) -> Result<(), Stop> {
-        self.attempt(change, |search| stacker::maybe_grow(256 << 10, 4 << 20, || search.explore()))
+        // The first look at the stack costs as much as a short search.
+        match self.steps < FEW_STEPS {
+            true => self.attempt(change, Self::explore),
+            false => self.attempt(change, |search| stacker::maybe_grow(256 << 10, 4 << 20, || search.explore())),
+        }
     }
 
     fn attempt(
@@ -215,7 +229,9 @@ impl<'m, 'j> Search<'m, 'j> {
         }
         let first = self.cases.len();
         let Some(chosen) = self.choose() else { return if self.probe.is_some() { Err(Stop) } else { self.finish() } };
-        self.split(chosen, first..self.cases.len())?;
+        let may_spare = self.induction.is_some() && self.cases[first..].iter().any(Case::adds_run);
+        let spared = may_spare.then(|| self.spare_a_run()).flatten();
+        spared.unwrap_or_else(|| self.split(chosen, first..self.cases.len()))?;
         self.cases.truncate(first);
         Ok(())
     }
@@ -248,7 +264,9 @@ impl<'m, 'j> Search<'m, 'j> {
 
     /// Takes a pattern with no goals left as a trace.
     fn finish(&mut self) -> Result<(), Stop> {
-        if let Some(variable) = self.uncast_principal() {
+        if self.induction.is_some() {
+            return self.fail_induction();
+        } else if let Some(variable) = self.uncast_principal() {
             return self.model.principals.iter().try_for_each(|&head| {
                 self.branch(|search| {
                     let principal = search.store.apply(head, &[]);

@@ -61,6 +61,11 @@ impl Position {
         Position { ahead, levels, steps }
     }
 
+    /// At the top of the whole tree, with no pause to come.
+    pub fn whole() -> Self {
+        Position::new(Part::default(), u64::MAX)
+    }
+
     /// Goes down into the next branch, unless it belongs to another part.
     pub fn enter(&mut self) -> bool {
         let Some(level) = self.levels.last_mut() else { return false };

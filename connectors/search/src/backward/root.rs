@@ -2,6 +2,7 @@
 
 use cil::{Loss, Name};
 
+use super::conjectures::Timing;
 use super::order::Moment;
 use super::pattern::{Constraint, Run};
 use super::{Query, Search, Stop};
@@ -31,6 +32,7 @@ pub struct Plan {
     pub signals: Vec<(usize, Vec<Term>)>,
     /// The values of run 0 that the claim is about.
     pub wanted: Vec<Term>,
+    pub timing: Timing,
 }
 
 impl Plan {
@@ -53,7 +55,7 @@ impl Plan {
         };
         let hypotheses = if claim.losses.is_empty() { claim.lemmas(model) } else { Vec::new() };
         let trusts_onward = matches!(claim.kind, ClaimKind::Secret(_));
-        Plan { end: Moment(0), trusts_onward, lost, hypotheses, signals, wanted: Vec::new() }
+        Plan { end: Moment(0), trusts_onward, lost, hypotheses, signals, wanted: Vec::new(), timing: Timing::default() }
     }
 }
 
@@ -141,7 +143,7 @@ impl<'m> Search<'m, '_> {
         template.slot(run.step, name).or_else(partner).map(|term| term + run.shift)
     }
 
-    fn slot_of(&self, run: usize, name: &Name) -> Option<Term> {
+    pub(super) fn slot_of(&self, run: usize, name: &Name) -> Option<Term> {
         let run = &self.pattern.runs[run];
         self.model.templates[run.template].slot(run.step, name).map(|term| term + run.shift)
     }
@@ -151,24 +153,24 @@ impl<'m> Search<'m, '_> {
         let (run, end) = (self.pattern.runs[0], self.plan.end);
         let values = |search: &Self, names: &[Name]| names.iter().filter_map(|name| search.value_of(0, name)).collect();
         match &self.query.claim.kind {
-            ClaimKind::Never => self.branch(|_| true),
-            ClaimKind::Holds(names) => self.branch(|search| names.iter().any(|name| search.slot_of(0, name).is_none())),
-            ClaimKind::Secret(name) => self.branch(|search| {
+            ClaimKind::Never => self.root(|_| true),
+            ClaimKind::Holds(names) => self.root(|search| names.iter().any(|name| search.slot_of(0, name).is_none())),
+            ClaimKind::Secret(name) => self.root(|search| {
                 search.happens_before(0, run.step, end)
                     && search.slot_of(0, name).is_some_and(|secret| search.require(secret, end))
             }),
             ClaimKind::Statement(goal) => {
                 let refutations = &self.model.templates[run.template].steps[run.step].refutations;
                 let mut refutations = refutations.iter().filter(|(index, _)| index == goal);
-                refutations.try_for_each(|(_, demands)| self.branch(|search| search.meet(demands, run.shift, end)))
+                refutations.try_for_each(|(_, demands)| self.root(|search| search.meet(demands, run.shift, end)))
             }
             ClaimKind::Alive(peer) => {
                 self.plan.wanted = values(self, std::slice::from_ref(peer));
-                self.branch(|_| true)
+                self.root(|_| true)
             }
             ClaimKind::Tied { variables, .. } => {
                 self.plan.wanted = values(self, variables);
-                self.branch(|_| true)
+                self.root(|_| true)
             }
             ClaimKind::Partners { variables, count, .. } => {
                 self.plan.wanted = values(self, variables);
@@ -186,7 +188,7 @@ impl<'m> Search<'m, '_> {
     /// Adds runs that got to the claim before run 0, with the same values.
     fn add_rivals(&mut self, variables: &'m [Name], count: usize) -> Result<(), Stop> {
         if count == 0 {
-            return self.branch(|_| true);
+            return self.root(|_| true);
         }
         let claim = self.query.claim;
         self.each_run(claim.role, &claim.steps, true, &|search, rival| {
@@ -210,13 +212,18 @@ impl<'m> Search<'m, '_> {
             return Ok(());
         }
         variables.iter().try_for_each(|name| {
-            self.branch(|search| {
+            self.root(|search| {
                 let values = search.slot_of(0, name).zip(search.slot_of(other, name));
                 values.is_some_and(|(a, b)| search.pattern.constrain(Constraint::Differ(a, b)))
                     && search.share(other, roles)
                     && search.share(other, keys)
             })
         })
+    }
+
+    /// Explores a root, if `change` completes the pattern to one.
+    fn root(&mut self, change: impl FnOnce(&mut Self) -> bool) -> Result<(), Stop> {
+        self.branch(|search| change(search) && search.start_induction())
     }
 
     /// Does every execution of the pattern have the runs that the claim asks for?

@@ -1,0 +1,117 @@
+//! From a term of the pattern to its shape, and back.
+//!
+//! Every instance of a term has the term's shape, and every term of a shape is an instance of [`Search::instance`].
+
+use super::Search;
+use super::chain::{Chain, Target};
+use super::facts::Origin;
+use super::order::Moment;
+use super::pattern::Task;
+use crate::induction::{Marks, Shape};
+use crate::model::{Access, Model};
+use crate::terms::{Head, Kind, Term};
+
+/// Below this many functions, a shape gives only the sort and the marks of a part.
+const MAX_DEPTH: u8 = 4;
+
+impl<'m> Search<'m, '_> {
+    /// The values of run 0, each with the set that has only its number.
+    fn own_values(&self) -> impl Iterator<Item = (u64, Term)> + use<'m> {
+        let run = self.pattern.runs[0];
+        let bindings = self.model.templates[run.template].steps.iter().flat_map(|step| &step.bindings);
+        (0..u64::BITS).zip(bindings).map(move |(number, &(_, term))| (1 << number, term + run.shift))
+    }
+
+    /// The shape of a term that the attacker knows by the moment.
+    pub(super) fn shape_of(&mut self, term: Term, moment: Moment) -> Shape {
+        self.shape_at(term, Some(moment), 0)
+    }
+
+    /// Without a moment, no part is marked with a cargo.
+    fn shape_at(&mut self, term: Term, moment: Option<Moment>, depth: u8) -> Shape {
+        let term = self.store.follow(term);
+        let head = self.store.head(term);
+        if head == Head::CAT {
+            let items = self.store.items(term).into_iter();
+            return Shape::sequence(items.map(|item| self.shape_at(item, moment, depth)).collect());
+        }
+        let cargo = moment.filter(|_| depth > 0).and_then(|moment| self.cargo_of(term, moment));
+        let marks = Marks {
+            known: self.deadline().is_some_and(|deadline| self.is_had_by(term, deadline)),
+            own: self.own_values().filter(|&(_, value)| self.store.equal(value, term)).map(|(bit, _)| bit).sum(),
+            cargo: cargo.map(|cargo| Box::new(self.shape_at(cargo, None, depth))),
+        };
+        let mut shape = Shape::any(self.store.sort(term), marks);
+        if !matches!(head.kind(), Kind::Var | Kind::Name) && depth < MAX_DEPTH && !self.store.is_large(term) {
+            shape.head = Some(head);
+            shape.parts = self.store.args(term).into_iter().map(|arg| self.shape_at(arg, moment, depth + 1)).collect();
+        }
+        shape
+    }
+
+    /// What the attacker receives after the moment by way of this part: the target of a chain, or the part itself.
+    fn cargo_of(&mut self, part: Term, moment: Moment) -> Option<Term> {
+        let chain = self.pattern.agenda().iter().find_map(|goal| match goal.task {
+            Task::Chain(Chain { from, since, target: Target::Term(cargo), .. }) => {
+                (self.store.follow(from) == part).then_some((cargo, since))
+            }
+            _ => None,
+        });
+        let itself = || self.fact_for(part).filter(|fact| fact.origin != Origin::Built).map(|fact| (part, fact.moment));
+        let (cargo, since) = chain.or_else(itself)?;
+        self.pattern.order.reaches(moment, since).then_some(cargo)
+    }
+
+    /// Does the attacker know a part of some term by the moment, if it knows the term by then?
+    fn is_had_by(&mut self, part: Term, moment: Moment) -> bool {
+        let fact = self.fact_for(part).filter(|fact| fact.moment != moment);
+        self.model.always_known_in(&self.store, part)
+            || self.model.symbols[self.store.head(part)].access == Access::Disclosed
+            || self.is_chosen_by(part, moment)
+            || fact.is_some_and(|fact| self.pattern.order.reaches(fact.moment, moment))
+    }
+
+    /// The most general term of a shape, for the attacker to know by the moment.
+    pub(super) fn instance(&mut self, shape: &Shape, moment: Moment) -> Option<Term> {
+        let parts = shape.parts.iter().map(|part| self.instance(part, moment)).collect::<Option<Vec<_>>>()?;
+        match shape.head {
+            Some(Head::CAT) => parts.into_iter().rev().reduce(|rest, item| self.store.apply(Head::CAT, &[item, rest])),
+            Some(head) => Some(self.store.apply(head, &parts)),
+            None => {
+                let (variable, deadline) = (self.store.variable(shape.sort), self.deadline()?);
+                let Marks { known, own, cargo } = &shape.marks;
+                let mut values = self.own_values().filter(|(bit, _)| own & bit != 0);
+                let fits = values.all(|(_, value)| self.store.unify(variable, value))
+                    && (!known || self.require(variable, deadline))
+                    && cargo.as_ref().is_none_or(|cargo| self.carry(variable, cargo, moment).is_some());
+                fits.then_some(variable)
+            }
+        }
+    }
+
+    /// Demands that the attacker receives a term of the cargo's shape by way of the part, after the moment.
+    fn carry(&mut self, from: Term, cargo: &Shape, moment: Moment) -> Option<()> {
+        let cargo = self.instance(cargo, moment).map(|cargo| self.store.follow(cargo))?;
+        let received = match self.store.kind(cargo) {
+            Kind::Var => self.pattern.order.moments(1),
+            _ => self.learn(cargo, Origin::Any)?,
+        };
+        let (since, target) = (self.pattern.order.moment_before(received), Target::Term(cargo));
+        let chain = Chain { from, since, origin: Origin::Any, strict: false, mixes: &[], is_read: true, target };
+        (self.pattern.order.precede(moment, since) && self.pattern.add(Task::Chain(chain), received)).then_some(())
+    }
+
+    /// A rough test of whether the attacker can make some term of a shape by itself. It only steers the guesses.
+    pub(super) fn building_test(&self) -> impl Fn(&Shape) -> bool + use<'m> {
+        let secrets = self.own_values().filter(|&(_, value)| self.is_fresh_secret(value)).map(|(bit, _)| bit).sum();
+        let model = self.model;
+        move |shape| can_build(model, secrets, shape)
+    }
+}
+
+fn can_build(model: &Model, secrets: u64, shape: &Shape) -> bool {
+    let Some(head) = shape.head else { return shape.marks.cargo.is_none() && shape.marks.own & secrets == 0 };
+    let may_own = |position: usize| shape.parts[position].sort.meets(model.sorts.exposed);
+    model.symbols.owners(head).is_none_or(|mut owners| owners.any(may_own))
+        && shape.parts.iter().all(|part| can_build(model, secrets, part))
+}
