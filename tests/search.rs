@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use cil::trace::{Attack, ValueKind};
+use cil::trace::{Attack, Event, ValueKind};
 use cil_search::{Options, Reason, Scenarios, Stop, Verdict};
 
 fn verdicts(source: &str, options: Options) -> Vec<Verdict> {
@@ -367,4 +367,80 @@ fn an_execution_whose_values_double_with_each_message_ends_at_the_memory_limit()
     );
     let summary = summary(&source, Options::default());
     assert!(summary[0].contains("Memory"), "{summary:?}");
+}
+
+fn untyped() -> Options {
+    Options { untyped: true, ..Options::default() }
+}
+
+#[test]
+fn a_function_on_a_value_of_another_type_hides_nothing() {
+    let laws = "TYPESPEC Laws; FUNCTIONS enc(Skey, Field): Atom; dec(Skey, Atom): Field;
+        VARIABLES Key: Skey; X: Field; AXIOMS dec(Key, enc(Key, X)) = X; END;";
+    // The attacker sends the first message again for the second, and B takes a public value for the key.
+    let cases = [
+        ("Skey", "{A, xor(N, Kab)}Kab; A -> B: {A, xor(K, Kab)}Kab; B -> A: enc(K, M)"),
+        ("Pkey", "{A, N + Kab}Kab; A -> B: {A, K + Kab}Kab; B -> A: {M}pub(K)"),
+        ("Skey", "{A, N}Kab; A -> B: {K}Kab%T; B -> A: {M}({T}'Kab)%{M}K"),
+    ];
+    for (key, messages) in cases {
+        let source = format!(
+            "{laws} PROTOCOL Strayed; IMPORTS Laws;
+             VARIABLES A, B: Principal; Kab: Skey; K: {key}, FRESH; N: Nonce; M: Nonce, CRYPTO; T: Atom;
+             ASSUMPTIONS HOLDS A: B, Kab; HOLDS B: A, Kab; MESSAGES A -> B: {messages}; GOALS BELIEVES B: SECRET M; END;"
+        );
+        let verdicts = summary(&source, Options::default());
+        assert!(verdicts[0].starts_with("unknown: ") && verdicts[0].contains("types"), "{messages}: {verdicts:?}");
+    }
+}
+
+#[test]
+fn rules_that_only_types_keep_apart_give_no_proof_where_both_match() {
+    let laws = "FUNCTIONS f(Atom): Atom; VARIABLES X: Nonce; Y: Skey; AXIOMS f(X) = 1; f(Y) = 2;";
+    let (plain, with_bits) = (sealed(laws, "{N, f(A)%T}k(A, B)"), sealed(laws, "{N, f(N + 1)%T}k(A, B)"));
+    assert_eq!(summary(&plain, Options::default()), ["proved"]);
+    for verdicts in [summary(&plain, untyped()), summary(&with_bits, Options::default())] {
+        assert!(verdicts[0].starts_with("unknown: the axiom f(") && verdicts[0].contains("two values"), "{verdicts:?}");
+    }
+}
+
+#[test]
+fn without_types_a_server_is_still_honest() {
+    let source = "PROTOCOL Served; VARIABLES C: Client; S: Server; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS C: S;
+        MESSAGES C -> S: C, {N}csk(C)%{N}ssk(S, C); GOALS SECRET N; END;";
+    assert_eq!(summary(source, untyped()), ["proved", "proved"]);
+}
+
+#[test]
+fn two_long_concatenations_do_not_have_all_their_unifiers_listed() {
+    let names = |stem: &str| (0..14).map(|i| format!("{stem}{i}")).collect::<Vec<_>>().join(", ");
+    let (xs, ys) = (names("X"), names("Y"));
+    let source = format!(
+        "PROTOCOL Long; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; {xs}, {ys}: Nonce; T: Atom; ASSUMPTIONS HOLDS A: B;
+         MESSAGES A -> B: A, {xs}, {ys}; B -> A: sha({{{{N}}sha({{{xs}}})}}'sha({{{ys}}}))%T; GOALS PRECEDES A: B; END;"
+    );
+    assert_eq!(summary(&source, untyped()), ["attack of 1"]);
+}
+
+#[test]
+fn a_value_leaks_where_its_run_has_finished_although_the_run_goes_on() {
+    let source = "PROTOCOL Optional; VARIABLES A, B: PKUser; K: Skey, FRESH; M, N: Nonce, CRYPTO; F: Nat;
+        ASSUMPTIONS HOLDS A: B; HOLDS B: F; MESSAGES A -> B: A, {{B, K}sk(A)}pk(B);
+        IF F = 1 THEN B -> A: {B, N}K; A -> B: {N, sha(K), B}sk(A); B -> A: {M}K; ELSE F = 2; ENDIF;
+        GOALS BELIEVES B: SECRET M DESPITE OLD K; END;";
+    let Verdict::Attack { attack, .. } = &verdicts(source, Options::default())[0] else { panic!("no attack") };
+    let events = &attack.execution.trace.events;
+    let leak = events.iter().position(|event| matches!(event, Event::Leak { .. }));
+    let start = events.iter().position(|event| matches!(event, Event::Fire { run: 0, .. }));
+    assert!(leak.is_some() && leak < start, "{events:?}");
+}
+
+#[test]
+fn induction_settles_protocols_in_which_a_concatenation_can_grow_without_end() {
+    let verdicts = summary(&library("classic/nsl"), untyped());
+    let proved = verdicts.iter().map(|verdict| verdict == "proved");
+    // A takes two of B's nonces for one, and so agrees with no run of B.
+    assert!(proved.eq([true, true, true, true, true, true, false, true, false]), "{verdicts:?}");
+    assert_eq!(summary(&library("classic/wide_mouthed_frog"), untyped())[0], "proved");
+    assert_eq!(summary(&library("classic/ns_signature"), untyped())[0], "proved");
 }

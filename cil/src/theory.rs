@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::prelude::{CAT, CSK, DIV, KAP, KAS, MNS, PED, PK, PLS, SD, SE, SK, SSK, TMS};
+use crate::prelude::{BITWISE, CAT, CSK, DIV, KAP, KAS, MNS, PED, PK, PLS, SD, SE, SK, SSK, TMS, ZERO};
 use crate::roles::Roles;
 use crate::{Assertion, Axiom, Law, Name, Signature, Spec, Status, Symbol, Term};
 
@@ -85,6 +85,11 @@ impl<'a> Theory<'a> {
 
     pub fn has(&self, name: &str) -> bool {
         self.written.contains(name) || self.implied.contains(name)
+    }
+
+    /// Is there a value that fits every atomic type but a principal?
+    pub fn has_bits(&self) -> bool {
+        BITWISE.iter().chain([&ZERO]).any(|operator| self.has(operator))
     }
 
     /// Does the protocol itself use the name?

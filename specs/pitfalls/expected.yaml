@@ -21,6 +21,9 @@ cipher-in-a-sum.capsl:
 ciphers-cancel-in-a-sum.capsl:
   - { goal: "BELIEVES B: SECRET P", role: B, expect: attack, evidence: [model-labelled] }
 
+derived-key-with-an-identifier.capsl:
+  - { goal: "BELIEVES A: SECRET N DESPITE LATER A", role: A, expect: attack, evidence: [model-labelled] }
+
 holder-is-a-constant.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
   - { goal: "BELIEVES A: SECRET N DESPITE LATER S", role: A, expect: attack, evidence: [model-labelled] }
@@ -92,6 +95,9 @@ private-destructor.capsl:
 
 re-encryption.capsl:
   - { goal: "PRECEDES A: B | N", role: B, expect: holds, evidence: [model-labelled] }
+
+reencrypted-for-anyone.capsl:
+  - { goal: "BELIEVES A: SECRET N", role: A, expect: attack, evidence: [model-labelled] }
 
 secret-in-a-name.capsl:
   - { goal: "BELIEVES A: SECRET N", role: A, expect: attack, evidence: [model-labelled] }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::system::{Kind, Rule, System, replace};
 use super::unify::{Unifier, unify};
-use super::{Blamed, Fault};
+use super::{Blamed, Fault, Matching};
 use crate::limits::MAX_TERM_SIZE;
 use crate::prelude::{PED, SD, SE};
 use crate::{Name, Term};
@@ -24,7 +24,10 @@ pub fn check(system: &System) -> Result<Vec<usize>, Blamed> {
         for (position, part) in rule.left.subterms().enumerate() {
             for &inner in system.rewriting(&part.head) {
                 let other = &system.rules[inner];
-                let is_built_in = rule.axiom.is_none() && other.axiom.is_none();
+                let is_built_in = [rule, other].iter().all(|rule| match system.matching {
+                    Matching::Typed => rule.axiom.is_none(),
+                    _ => rule.axiom.is_none_or(|axiom| axiom.source.is_none()),
+                });
                 if is_built_in
                     || position == 0 && inner > outer
                     || position > 0 && is_cancelled_text(system, part, other)

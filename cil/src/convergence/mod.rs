@@ -65,16 +65,30 @@ impl Fault {
     }
 }
 
+/// Which values a variable of an axiom matches, beside those of its type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Matching {
+    Typed,
+    /// Bits are in play, so any two atomic types but those of principals have values in common.
+    WithBits,
+    Untyped,
+}
+
 /// Checks the spec's axioms, alone and together with those of each environment.
 ///
 /// Returns the axioms that this check does not cover, with which equal values may still have different normal forms:
 /// those that are no rewrites, and those whose overlaps cannot all be listed.
 pub fn check(spec: &Spec) -> Result<Vec<&Axiom>, Problem> {
+    check_with(spec, Matching::Typed)
+}
+
+/// The same where variables match more. The prelude's axioms are then not checked against each other.
+pub fn check_with(spec: &Spec, matching: Matching) -> Result<Vec<&Axiom>, Problem> {
     let extended = spec.environments.iter().enumerate().filter(|(_, environment)| !environment.axioms.is_empty());
     let scenarios = extended.map(|(index, environment)| (Some(index), &environment.axioms[..]));
     let mut uncovered: Vec<&Axiom> = Vec::new();
     for (environment, extra) in [(None, &[][..])].into_iter().chain(scenarios) {
-        let system = System::new(&spec.symbols, spec.axioms.iter().chain(extra).collect());
+        let system = System::new(&spec.symbols, spec.axioms.iter().chain(extra).collect(), matching);
         let open = termination::check(&system).and_then(|()| confluence::check(&system));
         let open = open.map_err(|(mut rules, fault)| {
             rules.sort_unstable_by(|a, b| b.cmp(a));

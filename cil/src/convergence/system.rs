@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Matching;
 use crate::algebra::{Algebra, permutes};
 use crate::prelude::{EXP, FIELD, KAP, KAS, KEYPAIR, PED, PKEY, PUB, SKEY, XOR};
 use crate::{Axiom, Law, Name, Symbol, Term};
@@ -13,6 +14,7 @@ const BUILT_IN: [(&str, &str); 5] =
 pub struct System<'a> {
     pub algebra: Algebra<'a>,
     pub rules: Vec<Rule<'a>>,
+    pub matching: Matching,
     by_head: FxHashMap<Name, Vec<usize>>,
     /// The heads of the equations that only permute their variables.
     permuted: FxHashSet<&'a Name>,
@@ -45,8 +47,8 @@ impl Rule<'_> {
 }
 
 impl<'a> System<'a> {
-    pub fn new(symbols: &'a [Symbol], axioms: Vec<&'a Axiom>) -> Self {
-        let algebra = Algebra::new(symbols, axioms.iter().copied());
+    pub fn new(symbols: &'a [Symbol], axioms: Vec<&'a Axiom>, matching: Matching) -> Self {
+        let algebra = Algebra::new(symbols, axioms.iter().copied()).with_untyped(matching == Matching::Untyped);
         let [key, text, base, one, other] = BUILT_IN.map(|(name, _)| Term::name(name));
         let cancelling = |a: &Term, b: &Term, kind, axiom| {
             [[a, b], [b, a]].map(|[outer, inner]| Rule {
@@ -90,7 +92,7 @@ impl<'a> System<'a> {
         for (index, rule) in rules.iter().enumerate().filter(|(_, rule)| rule.kind != Kind::Arrangement) {
             by_head.entry(rule.left.head.clone()).or_default().push(index);
         }
-        System { algebra, rules, by_head, permuted }
+        System { algebra, rules, matching, by_head, permuted }
     }
 
     /// The rules that rewrite a term with this head.

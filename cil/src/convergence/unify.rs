@@ -12,10 +12,11 @@
 //! The last two can go on for ever, and functions that are both ASSOC and COMM have more unifiers than these. The
 //! result then says that it is incomplete.
 
+use super::Matching;
 use super::system::System;
 use crate::algebra::{Bindings, bound};
 use crate::limits::MAX_TERM_SIZE;
-use crate::prelude::{EXP, KAP, KAS, XOR};
+use crate::prelude::{ATOM, CAT, EXP, KAP, KAS, XOR, ZERO};
 use crate::{Name, Term};
 
 /// The most new variables in one unifier.
@@ -115,9 +116,15 @@ impl Search<'_, '_> {
     }
 
     fn admits(&self, ty: &str, value: &Term, unifier: &Unifier) -> bool {
+        let (algebra, matching) = (&self.system.algebra, self.system.matching);
+        let has_bits = |ty: &str| algebra.fits(&Term::name(ZERO), ty);
+        let is_atomic = |ty: &str| algebra.signature().is_subtype(ty, ATOM);
         match self.type_of(value, unifier) {
-            Some(own) => self.system.algebra.signature().is_subtype(own, ty),
-            None => self.system.algebra.fits(value, ty),
+            Some(own) if algebra.signature().is_subtype(own, ty) => true,
+            // Even without types, an atomic variable stands for one item.
+            Some(own) if matching == Matching::Untyped => is_atomic(own),
+            Some(own) => matching == Matching::WithBits && is_atomic(own) && has_bits(own) && has_bits(ty),
+            None => algebra.fits(value, ty) || matching == Matching::Untyped && value.head != CAT,
         }
     }
 

@@ -1,7 +1,7 @@
 //! What all parts of an export share: the protocol, its theory and its names.
 
 use cil::export::ExportError;
-use cil::prelude::{ATOM, BITWISE, EXP, KAS, KEYPAIR, PED, PK, PKEY, PUB, SD, SE, SK, TRUE, XOR, ZERO};
+use cil::prelude::{ATOM, EXP, KAS, KEYPAIR, PED, PK, PKEY, PUB, SD, SE, SK, TRUE, XOR};
 use cil::roles::{Role, Roles};
 use cil::theory::Theory;
 use cil::{Axiom, Law, Name, Property, Spec, Statement, Term};
@@ -66,10 +66,6 @@ impl<'a> Model<'a> {
     pub fn has_laws(&self, function: &Name) -> bool {
         let rewrites = |axiom: &Axiom| matches!(&axiom.law, Law::Equation { left, .. } if left.head == *function);
         self.theory.signature.has(function, Property::Assoc) || self.spec.axioms.iter().any(rewrites)
-    }
-
-    pub fn uses_bits(&self) -> bool {
-        BITWISE.iter().any(|function| self.theory.has(function)) || self.theory.has(ZERO)
     }
 
     /// The name of one of the protocol's own modules.

@@ -20,7 +20,7 @@ pub fn protocol(model: &Model) -> Result<String, ExportError> {
     }
     for ty in model.theory.types().into_iter().filter(|ty| !library::TYPES.contains(&ty.name.as_str())) {
         let is = |of| model.theory.signature.is_subtype(&ty.name, of);
-        let bits = if model.uses_bits() && is(ATOM) && !is(PRINCIPAL) { "Bits < " } else { "" };
+        let bits = if model.theory.has_bits() && is(ATOM) && !is(PRINCIPAL) { "Bits < " } else { "" };
         let name = syntax.name(&ty.name);
         module.declare(format!("sort {name} .  subsorts {bits}{name} < {}", syntax.name(&ty.ty)));
     }

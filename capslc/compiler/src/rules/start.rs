@@ -244,15 +244,18 @@ impl<'m> Generator<'m, '_> {
         }
     }
 
-    /// The value of a defined variable that a later `HOLDS` names, if it is made from a secret and principals alone.
+    /// The value of a defined variable that a later `HOLDS` names, if it is made from a secret, principals and what
+    /// the role starts with.
     fn late_long_term(&self, role: usize, variable: &Name) -> Option<Term> {
         let (knowledge, signature) = (self.knowledge(role), self.theory.signature());
-        let is_given =
-            |(holder, given): &(Variable, Variable)| holder.name == self.script.roles[role] && given.name == *variable;
-        let definition = knowledge.definition(variable).filter(|_| !self.script.holdings.iter().any(is_given))?;
+        let is_given = |name: &Name| {
+            let mut holdings = self.script.holdings.iter();
+            holdings.any(|(holder, given)| holder.name == self.script.roles[role] && given.name == *name)
+        };
+        let definition = knowledge.definition(variable).filter(|_| !is_given(variable))?;
         let value = knowledge.express(definition, self.theory)?;
-        let is_lasting =
-            value.subterms().all(|term| !signature.is_variable(&term.head) || signature.is_principal(&term.head));
+        let lasts = |name: &Name| !signature.is_variable(name) || signature.is_principal(name) || is_given(name);
+        let is_lasting = value.subterms().all(|term| lasts(&term.head));
         (is_lasting && self.is_made_from_a_secret(&value)).then_some(value)
     }
 

@@ -119,7 +119,7 @@ impl<'m> Search<'m, '_> {
         }
         self.pattern.order.precede(sent, inner)
             && source.leak.as_ref().is_none_or(|variable| {
-                self.pattern.constrain(Constraint::Leaked(run, variable))
+                self.pattern.constrain(Constraint::Leaked(run, variable, sent))
                     && self.pattern.order.precede(sent, self.pattern.runs[0].start)
             })
     }

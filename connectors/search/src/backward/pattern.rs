@@ -64,8 +64,8 @@ pub enum Constraint<'m> {
     Lost(usize),
     /// The attacker uses the secrets of this exposed principal, whom the trace must therefore have.
     Exposed(Term),
-    /// The attacker gets this variable of this run.
-    Leaked(usize, &'m Name),
+    /// The attacker gets this variable of this run, which has finished at this moment.
+    Leaked(usize, &'m Name, Moment),
 }
 
 /// The attacker knows a variable's value by a moment. As long as the variable is unbound, it can choose the value.

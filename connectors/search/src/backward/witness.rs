@@ -63,6 +63,9 @@ impl Search<'_, '_> {
         if runs.iter().any(|run| model.inverts_a_variant(run.template)) {
             grounder.doubt.get_or_insert(Approximation::Inversion);
         }
+        if model.is_ill_typed {
+            grounder.doubt.get_or_insert(Approximation::Typing);
+        }
         // A variable that is still free gets a value of its declared type if it can.
         for (name, term) in self.bindings() {
             let term = self.store.follow(term);
@@ -130,9 +133,9 @@ impl Search<'_, '_> {
         grounder: &mut Grounder,
     ) -> Option<(Option<u32>, Event)> {
         match *constraint {
-            Constraint::Leaked(run, variable) => {
+            Constraint::Leaked(run, variable, finished) => {
                 let event = Event::Leak { run: played.binary_search(&run).ok()?, variable: variable.clone() };
-                Some((Some(self.last_moment(run).0), event))
+                Some((Some(finished.0), event))
             }
             Constraint::Lost(loss) => {
                 let run = &self.pattern.runs[0];

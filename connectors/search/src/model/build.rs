@@ -105,6 +105,7 @@ impl<'m, 'a> Builder<'m, 'a> {
             return self.reuse(variable);
         }
         let args: Terms = term.args.iter().map(|arg| self.lower(arg, normalize)).collect();
+        self.model.is_ill_typed |= normalize && self.model.may_be_ill_typed(&term.head, &args);
         let head = self.model.function(&term.head);
         let head = Head::new(head.kind(), head.sym(), args.len());
         if !normalize && head == Head::CAT {

@@ -4,11 +4,14 @@
 //! from `f`: the attacker built the outer terms on the way itself, and obtained some inner one whole, or else it had
 //! `r` already. Each choice of that inner term is one [`Destructor`]. Any other equation is an oracle.
 
+use cil::convergence::Matching;
 use cil::prelude::{self, CAT, CON, KEYPAIR, PED, PUB, TRUE};
+use cil::theory::Theory;
 use cil::{Axiom, Law, Name};
 
 use super::build::{Builder, TEXT, UNPAIRED_KEY};
 use super::{Access, Demands, Eval, Model};
+use crate::Options;
 use crate::terms::{Block, Head, Kind, Store, Term};
 
 #[derive(Debug)]
@@ -66,6 +69,9 @@ impl<'a> Model<'a> {
         // A right side is normalised by all the rules, so the left sides are built alone first.
         self.rewrites = rules.iter().map(|(left, right)| self.rewrite(left, right, false)).collect();
         self.rewrites = rules.iter().map(|(left, right)| self.rewrite(left, right, true)).collect();
+
+        let evals = self.rewrites.iter().flat_map(|rule| &rule.evals);
+        self.sources.applications.extend(evals.map(|eval| (eval.value, eval.application)));
 
         let mut oracles = Vec::new();
         for (left, right) in &equations {
@@ -170,6 +176,8 @@ impl<'a> Model<'a> {
     /// Adds the destructor for the term at the first `length` positions of `path`. False if it cannot be one.
     fn add_destructor(&mut self, step: &Oracle, path: &[usize], length: usize) -> bool {
         let mut builder = Builder::new(self);
+        builder.declare_owner(step);
+        builder.declare_loosely(step);
         let mut args: Vec<Term> = step.premises.iter().map(|premise| builder.pattern(premise)).collect();
         let root = step.function.as_ref().map(|f| builder.pattern(&cil::Term::apply(f.clone(), step.premises.clone())));
         let part = builder.pattern(&step.results[0]);
@@ -276,15 +284,20 @@ impl Model<'_> {
 }
 
 /// An axiom that rewriting does not decide, in the user's words.
-pub fn uncovered_law(spec: &cil::Spec, is_compiled: bool) -> Option<String> {
+pub fn uncovered_law(spec: &cil::Spec, theory: &Theory, options: &Options) -> Option<String> {
     let environments = spec.environments.iter().flat_map(|environment| &environment.axioms);
     let axioms: Vec<&Axiom> = spec.axioms.iter().chain(environments).collect();
-    if is_compiled && axioms.iter().all(|axiom| axiom.source.is_none()) {
+    if options.compiled && axioms.iter().all(|axiom| axiom.source.is_none()) {
         return None;
     }
     let text =
         |axiom: &Axiom| axiom.source.as_ref().map_or_else(|| axiom.law.to_string(), |source| source.text.clone());
-    match cil::convergence::check(spec) {
+    let matching = match options.untyped {
+        true => Matching::Untyped,
+        false if theory.has_bits() => Matching::WithBits,
+        false => Matching::Typed,
+    };
+    match cil::convergence::check_with(spec, matching) {
         Ok(uncovered) => uncovered.first().map(|axiom| format!("the axiom {}", text(axiom))),
         Err(problem) => Some(format!("the axiom {} ({problem})", problem.axioms.first().map(text).unwrap_or_default())),
     }

@@ -16,6 +16,7 @@ mod simulate;
 mod sources;
 mod symbols;
 mod templates;
+mod typing;
 
 use cil::roles::{Role, Roles};
 use cil::theory::Theory;
@@ -53,6 +54,8 @@ pub struct Model<'a> {
     pub principals: Vec<Head>,
     /// A law that the search does not cover, so that finding no attack shows nothing.
     pub uncovered: Option<String>,
+    /// Might a run apply a function to a value of another type than it is declared for?
+    pub is_ill_typed: bool,
 }
 
 #[derive(Debug, Default)]
@@ -158,6 +161,7 @@ impl<'a> Model<'a> {
             agents: Vec::new(),
             principals: Vec::new(),
             uncovered,
+            is_ill_typed: false,
         };
         model.declare_symbols()?;
         let oracles = model.compile_laws();

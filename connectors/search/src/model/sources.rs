@@ -61,7 +61,7 @@ pub struct Sources {
     by_symbol: Vec<Vec<usize>>,
     /// For each term of a template whose symbol has many sources, those that suit it. They are listed on first use.
     shortlists: Vec<OnceLock<Box<[usize]>>>,
-    /// The application that each [`super::Eval`] variable of a template stands for.
+    /// The application that each [`super::Eval`] variable of a template or a rule stands for.
     pub(super) applications: FxHashMap<Term, Term>,
 }
 

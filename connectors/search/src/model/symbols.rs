@@ -103,7 +103,7 @@ impl Model<'_> {
         if let Some(wide) = symbols().find(|symbol| symbol.args.len() > Head::MAX_ARITY) {
             return Err(format!("{}, which has more than {} arguments", wide.name, Head::MAX_ARITY));
         }
-        let bits_in_play = BITWISE.iter().chain([&prelude::ZERO]).any(|operator| self.theory.has(operator));
+        let bits_in_play = self.theory.has_bits();
         self.sorts = Sorts::new(signature, &types, bits_in_play).ok_or("a protocol with this many types")?;
 
         let constants = symbols().filter(|s| s.status == Status::Op && s.args.is_empty());

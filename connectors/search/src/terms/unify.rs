@@ -4,6 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Approximation, Head, Kind, Sort, Store, Term};
 
+/// The most alternatives that are tried to list the solutions of one system of equations.
+const MAX_ALTERNATIVES: u32 = 4096;
+
 /// A constraint with several most general solutions.
 #[derive(Clone, Copy, Debug)]
 pub enum Equation {
@@ -222,12 +225,25 @@ impl Store {
         }
     }
 
-    /// Calls `found` on each solution of the deferred equations until it returns true. The caller must undo.
+    /// Calls `found` on each solution of the deferred equations until it returns true. If there are too many
+    /// alternatives, the last call is with the equations dropped. The caller must undo.
     pub fn any_solution(&mut self, found: &mut dyn FnMut(&mut Store) -> bool) -> bool {
+        let mut fuel = MAX_ALTERNATIVES;
+        self.any_solution_within(found, &mut fuel)
+            || fuel == 0 && {
+                self.progress.solved = self.equations.len() as u32;
+                self.approximate(Approximation::Concatenation) && found(self)
+            }
+    }
+
+    fn any_solution_within(&mut self, found: &mut dyn FnMut(&mut Store) -> bool, fuel: &mut u32) -> bool {
         let Some((equation, alternatives)) = self.next_equation() else {
             return self.is_well_sorted() && found(self);
         };
-        (0..alternatives).any(|i| self.trial(|store| store.solve(equation, i) && store.any_solution(found)))
+        (0..alternatives).any(|i| {
+            *fuel = fuel.saturating_sub(1);
+            *fuel > 0 && self.trial(|store| store.solve(equation, i) && store.any_solution_within(found, fuel))
+        })
     }
 
     /// Might some solution of the deferred equations be `viable`? That must stay false once it is false. After a few
