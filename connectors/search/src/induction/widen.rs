@@ -11,21 +11,33 @@ enum Loss {
     Cargo,
 }
 
-/// Takes one of the steps that a loss allows, counting from the right.
+/// Takes one of the steps that a loss allows.
 struct Step {
     loss: Loss,
     /// The sort of any value.
     everything: Sort,
+    is_backward: bool,
     /// The steps to pass over.
     skip: usize,
 }
 
 impl Shape {
     /// A widest shape with the same head that `is_allowed`. What is not allowed must stay so when it is widened.
-    pub fn widened(mut self, everything: Sort, mut is_allowed: impl FnMut(&Shape) -> bool) -> Shape {
+    /// It depends on the end from which the parts are tried, and the simpler of the two is more often true.
+    pub fn widened(&self, everything: Sort, mut is_allowed: impl FnMut(&Shape) -> bool) -> Shape {
+        let [one, other] = [true, false].map(|end| self.clone().widened_from(end, everything, &mut is_allowed));
+        std::cmp::min_by_key(one, other, Shape::size)
+    }
+
+    fn widened_from(
+        mut self,
+        is_backward: bool,
+        everything: Sort,
+        mut is_allowed: impl FnMut(&Shape) -> bool,
+    ) -> Shape {
         for loss in [Loss::Known, Loss::Sort, Loss::Structure, Loss::Cargo] {
             let (mut skip, mut wider) = (0, self.clone());
-            while (Step { loss, everything, skip }).take_below(&mut wider) {
+            while (Step { loss, everything, is_backward, skip }).take_below(&mut wider) {
                 if is_allowed(&wider) {
                     self = wider.clone();
                 } else {
@@ -40,7 +52,12 @@ impl Shape {
 impl Step {
     /// False if there are too few steps.
     fn take_below(&mut self, shape: &mut Shape) -> bool {
-        shape.parts.iter_mut().rev().any(|part| self.take(part))
+        let mut parts = shape.parts.iter_mut();
+        if self.is_backward || shape.head != Some(Head::CAT) {
+            parts.rev().any(|part| self.take(part))
+        } else {
+            parts.any(|part| self.take(part))
+        }
     }
 
     fn take(&mut self, shape: &mut Shape) -> bool {
