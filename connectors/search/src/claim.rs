@@ -5,7 +5,7 @@ use cil::{Assertion, Located, Loss, Name};
 use rustc_hash::FxHashMap;
 
 use crate::model::{Access, Model};
-use crate::terms::{Head, Kind, Term};
+use crate::terms::{Head, Kind, Sort, Term};
 
 /// What a run with honest principals relies on when it gets to one of some steps.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -14,6 +14,8 @@ pub struct Claim {
     pub steps: Vec<usize>,
     /// The principals taken to be honest beside the run's own. If empty, all that it holds.
     pub trusted: Vec<Name>,
+    /// Does it also speak of runs that have something other than a principal for one of those? Only `--untyped` has any.
+    pub is_lax: bool,
     pub kind: ClaimKind,
     pub losses: Vec<Loss>,
 }
@@ -59,6 +61,8 @@ pub struct Lemma {
     pub secret: Term,
     /// All that the goal would trust, on any way that the run may go on.
     pub principals: Vec<Term>,
+    /// What counts as honest for them.
+    pub honest: Sort,
 }
 
 /// The lemmas of a scenario.
@@ -127,6 +131,7 @@ impl Claim {
             role,
             steps: goal.arrivals(&model.roles.roles[role]),
             trusted,
+            is_lax: false,
             kind: ClaimKind::Never,
             losses: Vec::new(),
         })
@@ -134,11 +139,17 @@ impl Claim {
 
     /// For each unguessable fresh value, that it stays secret among honest principals. Those that hold are lemmas.
     pub fn fresh_secrets(model: &Model) -> impl Iterator<Item = Claim> {
-        model.symbols.iter().filter(|symbol| symbol.access == Access::Secret).filter_map(|symbol| {
-            let (role, step, _) = symbol.maker?;
-            let kind = ClaimKind::Secret(symbol.name.clone());
-            Some(Claim { role, steps: vec![step], trusted: Vec::new(), kind, losses: Vec::new() })
+        let secrets = model.symbols.iter().filter(|symbol| symbol.access == Access::Secret);
+        secrets.filter_map(|symbol| Some((&symbol.name, symbol.maker?))).flat_map(|(name, (role, step, _))| {
+            let (kind, losses) = (ClaimKind::Secret(name.clone()), Vec::new());
+            let claim = Claim { role, steps: vec![step], trusted: Vec::new(), is_lax: false, kind, losses };
+            [model.untyped.then(|| Claim { is_lax: true, ..claim.clone() }), Some(claim)].into_iter().flatten()
         })
+    }
+
+    /// What the principals that it trusts can be.
+    pub fn honest(&self, model: &Model) -> Sort {
+        if self.is_lax { model.sorts.everything - model.sorts.exposed } else { model.sorts.honest }
     }
 
     pub fn trusts(&self, role: &Role, principal: &Name) -> bool {
@@ -153,7 +164,8 @@ impl Claim {
             let onward = template.steps[step + 1..template.steps[step].end].iter().flat_map(|step| &step.principals);
             let trusted = template.principals(step).chain(onward).filter(|(name, _)| self.trusts(role, name));
             let principals = trusted.map(|&(_, term)| term).collect();
-            Some(Lemma { template: self.role, step, secret: template.slot(step, variable)?, principals })
+            let (secret, honest) = (template.slot(step, variable)?, self.honest(model));
+            Some(Lemma { template: self.role, step, secret, principals, honest })
         };
         self.steps.iter().filter_map(lemma).collect()
     }

@@ -87,9 +87,8 @@ impl Search<'_, '_> {
         let applies = |lemma: &Lemma, first_run: usize| {
             let template = &self.model.templates[lemma.template];
             self.pattern.runs[first_run..].iter().filter(|run| run.template == lemma.template).any(|run| {
-                let is_honest = |&principal: &Term| {
-                    self.store.sort(self.store.follow(principal + run.shift)).within(self.model.sorts.honest)
-                };
+                let is_honest =
+                    |&principal: &Term| self.store.sort(self.store.follow(principal + run.shift)).within(lemma.honest);
                 template.passes(run.step, lemma.step)
                     && self.store.equal(lemma.secret + run.shift, term)
                     && lemma.principals.iter().all(is_honest)

@@ -122,7 +122,7 @@ impl<'m> Search<'m, '_> {
         let (model, claim, shift) = (self.model, self.query.claim, self.pattern.runs[run].shift);
         let principals = model.templates[claim.role].steps[step].principals.iter();
         let mut trusted = principals.filter(|(name, _)| claim.trusts(&model.roles.roles[claim.role], name));
-        trusted.all(|&(_, principal)| self.store.restrict(principal + shift, model.sorts.honest))
+        trusted.all(|&(_, principal)| self.store.restrict(principal + shift, claim.honest(model)))
     }
 
     /// Lets run 0 take a step, if the claim allows.

@@ -121,7 +121,7 @@ impl Conjectures {
                 budget.spend_many(((shape.size() + self.examples.len()) as u64).div_ceil(LOOKS_A_STEP), 0)
                     && !self.examples.iter().rev().any(|example| shape.covers_with(example, can_build))
             };
-            let wide = is_allowed(shape).then(|| shape.widened(query.model.store.field, is_allowed))?;
+            let wide = is_allowed(shape).then(|| shape.widened(query.model, is_allowed))?;
             let index = self.all.len();
             self.all.push((wide, State::Open));
             if self.glances < MAX_GLANCES {

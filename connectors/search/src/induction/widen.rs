@@ -1,6 +1,7 @@
 //! Makes a shape say less, one step at a time. What is seldom the point of a conjecture goes first.
 
 use super::shape::{Marks, Shape};
+use crate::model::Model;
 use crate::terms::{Head, Sort};
 
 #[derive(Clone, Copy)]
@@ -12,10 +13,14 @@ enum Loss {
 }
 
 /// Takes one of the steps that a loss allows.
+#[derive(Clone, Copy)]
 struct Step {
     loss: Loss,
     /// The sort of any value.
     everything: Sort,
+    /// A part of this sort keeps it.
+    kept: Sort,
+    /// Are the items of a concatenation tried from the right?
     is_backward: bool,
     /// The steps to pass over.
     skip: usize,
@@ -23,41 +28,40 @@ struct Step {
 
 impl Shape {
     /// A widest shape with the same head that `is_allowed`. What is not allowed must stay so when it is widened.
-    /// It depends on the end from which the parts are tried, and the simpler of the two is more often true.
-    pub fn widened(&self, everything: Sort, mut is_allowed: impl FnMut(&Shape) -> bool) -> Shape {
-        let [one, other] = [true, false].map(|end| self.clone().widened_from(end, everything, &mut is_allowed));
-        std::cmp::min_by_key(one, other, Shape::size)
-    }
-
-    fn widened_from(
-        mut self,
-        is_backward: bool,
-        everything: Sort,
-        mut is_allowed: impl FnMut(&Shape) -> bool,
-    ) -> Shape {
-        for loss in [Loss::Known, Loss::Sort, Loss::Structure, Loss::Cargo] {
-            let (mut skip, mut wider) = (0, self.clone());
-            while (Step { loss, everything, is_backward, skip }).take_below(&mut wider) {
-                if is_allowed(&wider) {
-                    self = wider.clone();
-                } else {
-                    (skip, wider) = (skip + 1, self.clone());
+    ///
+    /// It depends on the end from which items are tried, and the simpler of the two results is more often true.
+    pub fn widened(&self, model: &Model, mut is_allowed: impl FnMut(&Shape) -> bool) -> Shape {
+        let [one, other] = [true, false].map(|is_backward| {
+            let (mut shape, everything) = (self.clone(), model.store.field);
+            for loss in [Loss::Known, Loss::Sort, Loss::Structure, Loss::Cargo] {
+                let mut step = Step { loss, everything, kept: Sort::NONE, is_backward, skip: 0 };
+                while let Some(wider) = step.applied_to(&shape, model.sorts.honest) {
+                    if is_allowed(&wider) { shape = wider } else { step.skip += 1 }
                 }
             }
-        }
-        self
+            shape
+        });
+        std::cmp::min_by_key(one, other, Shape::size)
     }
 }
 
 impl Step {
-    /// False if there are too few steps.
+    /// `None` if there are too few steps. The arguments before the last are mostly keys, without which little is true.
+    /// So they keep their heads, and the honest principals in them stay honest.
+    fn applied_to(mut self, application: &Shape, honest: Sort) -> Option<Shape> {
+        let mut wider = application.clone();
+        let (text, keys) = wider.parts.split_last_mut()?;
+        let is_taken = self.take(text) || {
+            self.kept = honest;
+            keys.iter_mut().any(|key| if key.head.is_some() { self.take_below(key) } else { self.take(key) })
+        };
+        is_taken.then_some(wider)
+    }
+
     fn take_below(&mut self, shape: &mut Shape) -> bool {
-        let mut parts = shape.parts.iter_mut();
-        if self.is_backward || shape.head != Some(Head::CAT) {
-            parts.rev().any(|part| self.take(part))
-        } else {
-            parts.any(|part| self.take(part))
-        }
+        let is_backward = self.is_backward || shape.head != Some(Head::CAT);
+        let (mut parts, take) = (shape.parts.iter_mut(), |part: &mut Shape| self.take(part));
+        if is_backward { parts.rev().any(take) } else { parts.any(take) }
     }
 
     fn take(&mut self, shape: &mut Shape) -> bool {
@@ -80,7 +84,9 @@ impl Step {
         Some(match (self.loss, shape.head) {
             (Loss::Known, None) if shape.marks.known => Shape::any(sort, Marks { known: false, ..marks() }),
             (Loss::Sort, None) if own != 0 => Shape::any(sort, Marks { own: own & (own - 1), ..marks() }),
-            (Loss::Sort, None) if sort != self.everything => Shape::any(self.everything, marks()),
+            (Loss::Sort, None) if sort != self.everything && !sort.within(self.kept) => {
+                Shape::any(self.everything, marks())
+            }
             (Loss::Structure, Some(head)) if head != Head::CAT && !shape.parts.iter().any(Shape::has_cargo) => {
                 Shape::any(self.everything, Marks { cargo: marks().cargo, ..Marks::default() })
             }
