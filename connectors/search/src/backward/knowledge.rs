@@ -137,9 +137,7 @@ impl<'m> Search<'m, '_> {
         limit: Urgency,
     ) -> Urgency {
         let term = self.store.follow(term);
-        if !is_first && self.is_beside_the_point(before) {
-            return Urgency::Blocked;
-        } else if !received
+        if !received
             && (self.model.always_known_in(&self.store, term) || self.model.is_transparent(&mut self.store, term))
         {
             self.cases.push(Case::Plain);
@@ -149,6 +147,8 @@ impl<'m> Search<'m, '_> {
             return Urgency::Now;
         } else if self.is_secret(term, before) {
             return Urgency::Now;
+        } else if !is_first && self.is_beside_the_point(before) {
+            return Urgency::Blocked;
         }
         let has_open_base =
             self.store.kind(term) == Kind::Exp && self.store.kind(self.store.power(term).0) == Kind::Var;

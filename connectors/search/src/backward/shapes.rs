@@ -64,11 +64,15 @@ impl<'m> Search<'m, '_> {
 
     /// Does the attacker know a part of some term by the moment, if it knows the term by then?
     fn is_had_by(&mut self, part: Term, moment: Moment) -> bool {
-        let fact = self.fact_for(part).filter(|fact| fact.moment != moment);
+        let asked = self.pattern.agenda().iter().find_map(|goal| match goal.task {
+            Task::Know(know) => self.store.equal(know.term, part).then_some(goal.before),
+            _ => None,
+        });
+        let had = self.fact_for(part).map(|fact| fact.moment).filter(|&had| had != moment);
         self.model.always_known_in(&self.store, part)
             || self.model.symbols[self.store.head(part)].access == Access::Disclosed
             || self.is_chosen_by(part, moment)
-            || fact.is_some_and(|fact| self.pattern.order.reaches(fact.moment, moment))
+            || had.or(asked).is_some_and(|by| self.pattern.order.reaches(by, moment))
     }
 
     /// The most general term of a shape, for the attacker to know by the moment.

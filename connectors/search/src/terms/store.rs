@@ -231,7 +231,7 @@ impl Store {
     }
 
     pub fn set_large(&mut self, term: Term) {
-        self.cells[term.0 as usize] |= LARGE;
+        self.write(term.0, self.cells[term.0 as usize] | LARGE);
     }
 
     pub fn is_large(&self, term: Term) -> bool {

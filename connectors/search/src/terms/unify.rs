@@ -7,6 +7,9 @@ use super::{Approximation, Head, Kind, Sort, Store, Term};
 /// The most alternatives that are tried to list the solutions of one system of equations.
 const MAX_ALTERNATIVES: u32 = 4096;
 
+/// A value with more applications in it than this counts as large.
+const LARGE_VISITS: u32 = 256;
+
 /// A constraint with several most general solutions.
 #[derive(Clone, Copy, Debug)]
 pub enum Equation {
@@ -23,6 +26,15 @@ pub enum Occurrence {
     InSum,
     /// So that the term is neither its value nor a summand of that.
     Rigid,
+}
+
+/// A look for one variable.
+#[derive(Default)]
+struct Walk {
+    /// The large terms that do not have it.
+    seen: FxHashSet<Term>,
+    /// The applications met.
+    visits: u32,
 }
 
 impl Store {
@@ -85,13 +97,19 @@ impl Store {
     }
 
     pub(super) fn bind(&mut self, variable: Term, value: Term) -> bool {
+        let value = self.follow(value);
         if !self.restrict(value, self.sort(variable)) {
             return false;
         }
-        match self.occurrence(variable, value) {
+        let mut walk = Walk::default();
+        match self.occurrence_below(variable, value, value, &mut walk) {
             Occurrence::Nowhere => self.link(variable, value),
             Occurrence::InSum => _ = self.approximate(Approximation::Xor),
             Occurrence::Rigid => return false,
+        }
+        // A variable that stands in two places doubles its value, and a chain of runs would do so again and again.
+        if walk.visits > LARGE_VISITS {
+            self.set_large(value);
         }
         true
     }
@@ -137,7 +155,7 @@ impl Store {
     }
 
     pub fn occurrence(&self, variable: Term, term: Term) -> Occurrence {
-        self.occurrence_below(variable, term, self.follow(term), &mut FxHashSet::default())
+        self.occurrence_below(variable, term, self.follow(term), &mut Walk::default())
     }
 
     /// Would the sum keep `whole` as a summand if the variable's value had it? Then `whole` would lie inside itself.
@@ -148,25 +166,26 @@ impl Store {
         self.kind(whole) != Kind::Xor && summands.contains(&variable) && !summands.iter().any(may_cancel)
     }
 
-    fn occurrence_below(&self, variable: Term, term: Term, whole: Term, seen: &mut FxHashSet<Term>) -> Occurrence {
+    fn occurrence_below(&self, variable: Term, term: Term, whole: Term, walk: &mut Walk) -> Occurrence {
         let term = self.follow(term);
         let head = self.head(term);
         if head.arity() == 0 {
             return if term == variable { Occurrence::Rigid } else { Occurrence::Nowhere };
-        } else if self.is_large(term) && seen.contains(&term) {
+        } else if self.is_large(term) && walk.seen.contains(&term) {
             return Occurrence::Nowhere;
         } else if head.kind() == Kind::Xor && self.keeps(term, variable, whole) {
             return Occurrence::Rigid;
         }
+        walk.visits += 1;
         let mut found = Occurrence::Nowhere;
         for i in 0..head.arity() {
-            found = found.max(self.occurrence_below(variable, self.raw_arg(term, i), whole, seen));
+            found = found.max(self.occurrence_below(variable, self.raw_arg(term, i), whole, walk));
             if found == Occurrence::Rigid {
                 return if head.kind() == Kind::Xor { Occurrence::InSum } else { found };
             }
         }
         if found == Occurrence::Nowhere && self.is_large(term) {
-            seen.insert(term);
+            walk.seen.insert(term);
         }
         found
     }
