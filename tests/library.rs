@@ -6,11 +6,13 @@ use std::time::Duration;
 use capsl_peers::library::{self, Expect, Row};
 use cil::Spec;
 use cil::roles::Roles;
-use cil_search::{Options, Verdict};
+use cil_search::{Options, Scenarios, Verdict};
 
 /// The time for each file. A file in which an attack is still missing gets [`PATIENCE`].
 const TIME: Duration = Duration::from_secs(1);
 const PATIENCE: Duration = Duration::from_secs(60);
+/// The time for a file of which only some results are needed.
+const BRIEF: Duration = Duration::from_millis(300);
 
 /// The least percentage of a folder's verdicts that the search must settle. No verdict may be wrong.
 const SETTLED: usize = 85;
@@ -108,4 +110,36 @@ fn pitfalls() {
 #[test]
 fn lecture() {
     check("lecture");
+}
+
+/// Most attacks are found before the Horn clauses or induction are tried, which would hide a fault in those.
+fn check_proofs_against_attacks(untyped: bool) {
+    let mut attacks = 0;
+    for shelf in ["classic", "features", "pitfalls"] {
+        let folder = library::folder(shelf);
+        for name in library::manifest(&folder).unwrap().keys() {
+            let spec = &library::load(&folder.join(name)).unwrap();
+            let options = Options { untyped, runs: Some(3), scenarios: Scenarios::Open, ..Options::default() };
+            let search = |options| cil_search::verify(spec, &Options { timeout: BRIEF, ..options }).unwrap().results;
+            for (plain, early) in search(options.clone()).iter().zip(search(Options { proofs_first: true, ..options }))
+            {
+                if let Verdict::Attack { .. } = plain.verdict {
+                    let is_proof = matches!(early.verdict, Verdict::Proved | Verdict::Unreachable { .. });
+                    assert!(!is_proof, "{name}: {:?}", spec.goals[plain.goal].source);
+                    attacks += 1;
+                }
+            }
+        }
+    }
+    assert!(attacks > 100, "{attacks}");
+}
+
+#[test]
+fn no_typed_attack_is_lost_to_an_early_proof() {
+    check_proofs_against_attacks(false);
+}
+
+#[test]
+fn no_untyped_attack_is_lost_to_an_early_proof() {
+    check_proofs_against_attacks(true);
 }

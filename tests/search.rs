@@ -145,10 +145,10 @@ fn a_list_in_a_sum_is_not_derived_from_itself() {
 
 #[test]
 fn a_long_pass_is_shared_among_threads_with_the_same_result() {
-    let source = library("classic/yahalom_paulson");
-    let options = |jobs| Options { untyped: true, runs: Some(6), line: Some(20), jobs, ..Options::default() };
+    let source = library("classic/nsl_three_party");
+    let options = |jobs| Options { runs: Some(3), line: Some(17), jobs, ..untyped() };
     let one = summary(&source, options(1));
-    assert!(one.contains(&format!("bounded 6 {:?}", Stop::Runs)), "{one:?}");
+    assert_eq!(one[0], format!("bounded 3 {:?}", Stop::Runs));
     assert_eq!(summary(&source, options(3)), one);
 }
 

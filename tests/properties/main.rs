@@ -163,6 +163,14 @@ fn rename(text: &str) -> String {
 }
 
 #[test]
+fn no_way_of_proving_proves_what_has_an_attack() {
+    check(
+        |_| (),
+        |case| same(&case.answers(case.options())?, &case.answers(Options { proofs_first: true, ..case.options() })?),
+    );
+}
+
+#[test]
 fn the_number_of_threads_changes_nothing() {
     check(
         |_| (),

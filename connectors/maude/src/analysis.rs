@@ -3,7 +3,8 @@
 //! A deduction gives a result from premises. The attacker gains by it only if it could not build the premises from
 //! their variables, so some compound part of them, the *anchor*, is a message that it holds. Each anchor gives one
 //! equation for `analysed`, which matches the anchor and derives the premises. A deduction that only applies a function
-//! to values of the attacker's choice, as a definition does, has no anchor and extends `builds` instead.
+//! to values of the attacker's choice, as a definition does, has no anchor and extends `builds` instead. One that adds a
+//! secret of its own is of use on premises that the attacker builds too, and does both.
 
 use cil::algebra::Algebra;
 use cil::export::ExportError;
@@ -31,7 +32,7 @@ pub fn write(model: &Model, module: &mut Module, axioms: &[Axiom], earlier: &[Ax
     for deduction in useful {
         model.declare_variables(module, deduction.premises.iter().chain([&deduction.result]));
         let anchors = anchors(model, deduction);
-        if anchors.is_empty() {
+        if anchors.is_empty() || adds_a_secret(model, deduction) {
             analyse(model, module, deduction, None);
             if !messages(model, [&deduction.result]).is_empty() && !deduction.result.args.is_empty() {
                 build(model, module, deduction);
@@ -47,6 +48,18 @@ pub fn write(model: &Model, module: &mut Module, axioms: &[Axiom], earlier: &[Ax
 fn is_public_constant(model: &Model, name: &str) -> bool {
     let signature = &model.theory.signature;
     !signature.is_variable(name) && !signature.has(name, cil::Property::Crypto)
+}
+
+/// Has the result a CRYPTO constant or a function with owners that no premise has? It must also differ from them in its
+/// head, or `builds` could go round for ever.
+fn adds_a_secret(model: &Model, Deduction { premises, result, .. }: &Deduction) -> bool {
+    let signature = &model.theory.signature;
+    let is_new = |term: &Term| premises.iter().flat_map(Term::subterms).all(|part| part.head != term.head);
+    let is_secret = |term: &Term| match signature.get(&term.head).filter(|symbol| !symbol.is_variable()) {
+        Some(constant) if term.args.is_empty() => constant.has(cil::Property::Crypto),
+        function => function.is_some_and(|function| signature.owners(function).is_some()),
+    };
+    is_new(result) && result.subterms().any(|term| is_secret(term) && is_new(term))
 }
 
 /// The variables that stand for messages, and not for principals, of whom there are few.

@@ -66,6 +66,7 @@ pub struct Tools<'t> {
     pub interpreter: &'t Interpreter<'t>,
     pub lemmas: &'t Lemmas,
     pub threads: &'t Threads,
+    pub proofs_first: bool,
 }
 
 impl Job {
@@ -102,15 +103,11 @@ impl Job {
     /// Works until the claim is settled or the budget is spent.
     pub fn work(&mut self, tools: &Tools, budget: &mut Budget) {
         let turn = budget.steps();
-        // Without types the search is far wider. An execution that keeps to them often serves as well, and after that
-        // each further run costs so much more that no small bound is worth skipping.
-        if tools.model.untyped && self.turns == 0 {
-            let query = Query { well_typed: true, ..self.query(tools, self.bound, self.bound) };
-            let pass = budget.extra(POLISH_STEPS, |budget| self.search(query, tools, budget));
-            self.bound = self.bound.min(2);
-            if let Some(found) = pass.found {
-                self.status = self.polish(tools, budget, found);
-            }
+        if self.turns == 0 && tools.proofs_first {
+            self.try_induction(tools, budget, turn);
+        }
+        if self.turns == 0 && tools.model.untyped && self.is_open() {
+            self.try_with_types(tools, budget);
         }
         while self.is_open() && !budget.is_spent() {
             let steps = budget.steps();
@@ -125,8 +122,8 @@ impl Job {
                 break;
             }
         }
-        if self.is_open() && self.turns > 0 && Conjectures::suit(tools.model) {
-            budget.extra(turn, |budget| self.try_induction(tools, budget));
+        if self.is_open() && self.turns > 0 {
+            self.try_induction(tools, budget, turn);
         }
         self.turns += 1;
         if self.is_open() && budget.stop == Some(Stop::Memory) {
@@ -134,9 +131,21 @@ impl Job {
         }
     }
 
-    fn try_induction(&mut self, tools: &Tools, budget: &mut Budget) {
+    /// Without types the search is far wider, and an execution that keeps to them often serves as well.
+    fn try_with_types(&mut self, tools: &Tools, budget: &mut Budget) {
+        let query = Query { well_typed: true, ..self.query(tools, self.bound, self.bound) };
+        let pass = budget.extra(POLISH_STEPS, |budget| self.search(query, tools, budget));
+        // From here on each further run costs so much more that no small bound is worth skipping.
+        self.bound = self.bound.min(2);
+        if let Some(found) = pass.found {
+            self.status = self.polish(tools, budget, found);
+        }
+    }
+
+    fn try_induction(&mut self, tools: &Tools, budget: &mut Budget, steps: u64) {
         let mut conjectures = std::mem::take(&mut self.conjectures);
-        if conjectures.work(self.query(tools, INDUCTION_RUNS + self.turns as usize, 0), budget) {
+        let query = self.query(tools, INDUCTION_RUNS + self.turns as usize, 0);
+        if Conjectures::suit(tools.model) && budget.extra(steps, |budget| conjectures.work(query, budget)) {
             self.status = Status::Holds;
         }
         self.conjectures = conjectures;

@@ -23,6 +23,8 @@ pub struct Options {
     pub memory: usize,
     /// The most threads, or 0 for one on each core.
     pub jobs: usize,
+    /// Try the Horn clauses and induction on every claim, before any attack is looked for. It is slower, and tests them.
+    pub proofs_first: bool,
     pub monitor: Arc<Monitor>,
 }
 
@@ -37,6 +39,7 @@ impl Default for Options {
             timeout: Duration::from_secs(10),
             memory: 400 << 20,
             jobs: 0,
+            proofs_first: false,
             monitor: Arc::default(),
         }
     }

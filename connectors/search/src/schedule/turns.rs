@@ -56,7 +56,7 @@ impl Schedule<'_> {
 
     /// The clauses that a job could use, if its first turn has not settled it.
     fn wish(&self, job: &Job) -> Option<Events> {
-        (job.turns > 0 && job.clauses.is_none())
+        ((job.turns > 0 || self.options.proofs_first) && job.clauses.is_none())
             .then(|| Events::for_claim(&self.scenarios[job.scenario].model, &job.claim))?
     }
 
@@ -104,7 +104,8 @@ impl Schedule<'_> {
     fn search(&self, jobs: &mut [&mut Job], steps: u64) -> u64 {
         let work = |job: &mut &mut Job| {
             let (Scenario { model, lemmas, .. }, mut budget) = (&self.scenarios[job.scenario], self.budget(steps));
-            job.work(&Tools { model, interpreter: &self.interpreter, lemmas, threads: &self.threads }, &mut budget);
+            let (interpreter, threads, proofs_first) = (&self.interpreter, &self.threads, self.options.proofs_first);
+            job.work(&Tools { model, interpreter, lemmas, threads, proofs_first }, &mut budget);
             steps - budget.steps() + model.sources.len() as u64 / SOURCES_A_STEP
         };
         self.threads.map(jobs.iter_mut().collect(), work).into_iter().sum()
