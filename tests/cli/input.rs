@@ -84,7 +84,7 @@ fn deep_input_needs_no_large_stack_from_the_system() {
     let desk = Desk::new();
     let term = format!("{}A{}", "sha(".repeat(99), ")".repeat(99));
     let protocol = "PROTOCOL P; VARIABLES A, B: PKUser; ASSUMPTIONS HOLDS A: B;";
-    desk.write("deep.capsl", &format!("{protocol} MESSAGES A -> B: A, {term}; GOALS ALIVE A: B; END;"));
+    desk.write("deep.capsl", format!("{protocol} MESSAGES A -> B: A, {term}; GOALS ALIVE A: B; END;"));
     for limit in ["ulimit -S -s 64", "ulimit -s 64"] {
         let script = format!("{limit}; exec \"$0\" verify deep.capsl");
         let mut shell = std::process::Command::new("sh");

@@ -56,6 +56,26 @@ fn lowes_attack_discloses_the_responders_nonce() {
 }
 
 #[test]
+fn a_rule_may_call_its_slots_by_each_others_names() {
+    let mut spec = nspk();
+    let swap = |term: &crate::Term| {
+        let pairs = [("Na", "Nb"), ("Nb", "Na")];
+        term.substitute(&|name| pairs.iter().find(|(one, _)| name == one).map(|&(_, other)| crate::Term::name(other)))
+    };
+    let last = &mut spec.rules[5];
+    for state in last.from.iter_mut().chain([&mut last.to]) {
+        state.terms = state.terms.iter().map(swap).collect();
+    }
+    last.receive.iter_mut().flat_map(|message| &mut message.fields).for_each(|field| *field = swap(field));
+    let roles = Roles::new(&spec).unwrap();
+    let received = roles.played_by("B").unwrap().steps[2].receive.as_ref().unwrap();
+    assert_eq!(received.fields, [term("ped(pk(B),Nb)")]);
+    let goal = spec.goals.iter().find(|goal| goal.role == "roleB").unwrap();
+    let attack = Interpreter::new(&spec, &roles).attack(lowe(), goal).unwrap();
+    assert_eq!(attack.execution.effects[5].received.as_ref().unwrap().0.fields, [term("ped(pk(Bob),nb)")]);
+}
+
+#[test]
 fn a_message_must_be_derivable_when_it_is_received() {
     check_refused(|trace| trace.events.swap(4, 5), "at event 4, the attacker cannot derive ped(pk(Bob),nb)");
 }
