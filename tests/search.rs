@@ -390,7 +390,7 @@ fn a_function_on_a_value_of_another_type_hides_nothing() {
              ASSUMPTIONS HOLDS A: B, Kab; HOLDS B: A, Kab; MESSAGES A -> B: {messages}; GOALS BELIEVES B: SECRET M; END;"
         );
         let verdicts = summary(&source, Options::default());
-        assert!(verdicts[0].starts_with("unknown: ") && verdicts[0].contains("types"), "{messages}: {verdicts:?}");
+        assert!(verdicts[0].starts_with("unknown: ") && verdicts[0].contains("another type"), "{messages}: {verdicts:?}");
     }
 }
 

@@ -16,7 +16,7 @@ use super::Matching;
 use super::system::System;
 use crate::algebra::{Bindings, bound};
 use crate::limits::MAX_TERM_SIZE;
-use crate::prelude::{ATOM, CAT, EXP, KAP, KAS, XOR, ZERO};
+use crate::prelude::{ATOM, EXP, KAP, KAS, XOR, ZERO};
 use crate::{Name, Term};
 
 /// The most new variables in one unifier.
@@ -120,11 +120,10 @@ impl Search<'_, '_> {
         let has_bits = |ty: &str| algebra.fits(&Term::name(ZERO), ty);
         let is_atomic = |ty: &str| algebra.signature().is_subtype(ty, ATOM);
         match self.type_of(value, unifier) {
+            _ if matching == Matching::Untyped => true,
             Some(own) if algebra.signature().is_subtype(own, ty) => true,
-            // Even without types, an atomic variable stands for one item.
-            Some(own) if matching == Matching::Untyped => is_atomic(own),
             Some(own) => matching == Matching::WithBits && is_atomic(own) && has_bits(own) && has_bits(ty),
-            None => algebra.fits(value, ty) || matching == Matching::Untyped && value.head != CAT,
+            None => algebra.fits(value, ty),
         }
     }
 

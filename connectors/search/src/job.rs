@@ -122,12 +122,13 @@ impl Job {
                 break;
             }
         }
-        if self.is_open() && self.turns > 0 {
+        let overflow = budget.stop.take_if(|stop| *stop == Stop::Memory);
+        if self.is_open() && (self.turns > 0 || overflow.is_some()) {
             self.try_induction(tools, budget, turn);
         }
         self.turns += 1;
-        if self.is_open() && budget.stop == Some(Stop::Memory) {
-            self.status = Status::Stuck(budget.stop);
+        if self.is_open() && overflow.is_some() {
+            self.status = Status::Stuck(overflow);
         }
     }
 

@@ -39,7 +39,7 @@ pub struct Timing {
 pub fn check(query: Query, shape: Option<&Shape>, conjectures: &mut Conjectures, budget: &mut Budget) -> Finding {
     let mut search = Search::new(query, Position::whole(), budget, &|_| Ok(()));
     search.induction = Some(Induction { conjectures, shape, used: Vec::new(), failure: None });
-    let is_over = search.roots().is_ok();
+    let is_over = search.explore_all();
     match search.induction {
         Some(Induction { failure: Some(failure), .. }) => failure,
         _ if search.pass.cut || search.pass.cut_short => Finding::Fails(None),
@@ -121,13 +121,15 @@ impl Search<'_, '_> {
         goals
     }
 
-    /// Has the term an unguessable value in it that is not made before the moment?
+    /// Has the term an unguessable value in it that is not made before the moment? In a sum it could cancel.
     fn is_premature(&mut self, term: Term, moment: Moment) -> bool {
-        self.store.subterms(term).into_iter().any(|part| {
-            self.store.kind(part) == Kind::Name
-                && self.model.symbols[self.store.head(part)].access != Access::Public
-                && self.making_of(part).is_some_and(|made| self.pattern.order.reaches(moment, made))
-        })
+        let parts = self.store.subterms(term);
+        parts.iter().all(|&part| self.store.kind(part) != Kind::Xor)
+            && parts.into_iter().any(|part| {
+                self.store.kind(part) == Kind::Name
+                    && self.model.symbols[self.store.head(part)].access != Access::Public
+                    && self.making_of(part).is_some_and(|made| self.pattern.order.reaches(moment, made))
+            })
     }
 
     /// One of the goals that a conjecture covers, if need be a new one. The pass then rests on that.

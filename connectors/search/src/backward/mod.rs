@@ -203,11 +203,20 @@ impl<'m, 'j> Search<'m, 'j> {
     fn take_step(&mut self) -> bool {
         self.steps += 1;
         let cost = 1 + std::mem::take(&mut self.looks) / LOOKS_A_STEP;
-        self.budget.spend_many(cost, self.store.bytes() + self.pattern.bytes())
+        self.budget.spend_many(cost, self.store.bytes().saturating_add(self.pattern.bytes()))
             && match self.probe {
                 Some(probe) => self.steps <= probe.last_step,
                 None => self.position.spend(cost),
             }
+    }
+
+    /// Explores all roots. False if it had to stop, or if a branch may have died of an overflow.
+    fn explore_all(&mut self) -> bool {
+        let is_over = self.roots().is_ok();
+        if self.store.has_overflowed() {
+            self.budget.stop = Some(crate::Stop::Memory);
+        }
+        is_over && !self.store.has_overflowed()
     }
 
     fn expect(&mut self, branches: usize) {

@@ -105,7 +105,7 @@ impl Position {
 fn explore(query: Query, position: Position, cut: bool, budget: &mut Budget, judge: Judge) -> (Pass, Option<Part>) {
     let mut search = Search::new(query, position, budget, judge);
     search.pass.cut = cut;
-    let is_over = search.roots().is_ok() || search.pass.found.as_ref().is_some_and(|found| found.runs <= query.enough);
+    let is_over = search.explore_all() || search.pass.found.as_ref().is_some_and(|found| found.runs <= query.enough);
     let rest = (!is_over && !search.budget.is_spent()).then(|| search.position.rest());
     (Pass { complete: is_over, ..search.pass }, rest)
 }

@@ -63,8 +63,8 @@ impl Search<'_, '_> {
         if runs.iter().any(|run| model.inverts_a_variant(run.template)) {
             grounder.doubt.get_or_insert(Approximation::Inversion);
         }
-        if model.is_ill_typed {
-            grounder.doubt.get_or_insert(Approximation::Typing);
+        if model.is_loose {
+            grounder.doubt.get_or_insert(Approximation::Arguments);
         }
         // A variable that is still free gets a value of its declared type if it can.
         for (name, term) in self.bindings() {

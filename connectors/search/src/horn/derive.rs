@@ -63,7 +63,7 @@ impl<'o> Oracle<'o> {
             let derivable =
                 open.iter().map(alone).all(|derivation| store.trial(|store| question.completes(store, derivation)))
                     && (open.len() < 2 || question.completes(store, Derivation { open, ..Derivation::default() }));
-            (derivable, FUEL - question.fuel)
+            (derivable || store.has_overflowed(), FUEL - question.fuel)
         });
         self.misses = if answer.0 { self.misses + 1 + answer.1 / 32 } else { self.misses / 4 };
         self.rest = self.misses * self.misses / 16;

@@ -106,7 +106,7 @@ impl Saturated {
             kept.push(new);
         }
         kept.retain(|clause| clause.selected.is_none());
-        Some(Saturated { store, clauses: kept })
+        (!saturation.scratch.has_overflowed()).then_some(Saturated { store, clauses: kept })
     }
 }
 

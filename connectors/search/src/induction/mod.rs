@@ -58,9 +58,9 @@ pub struct Conjectures {
 }
 
 impl Conjectures {
-    /// Can there be a proof of this kind? A sum has no shape, and an environment needs no induction.
+    /// Can there be a proof of this kind? An environment needs none.
     pub fn suit(model: &Model) -> bool {
-        model.environment.is_none() && model.uncovered.is_none() && !model.theory.has(cil::prelude::XOR)
+        model.environment.is_none() && model.uncovered.is_none()
     }
 
     pub fn len(&self) -> usize {
@@ -122,6 +122,7 @@ impl Conjectures {
                     && !self.examples.iter().rev().any(|example| shape.covers_with(example, can_build))
             };
             let wide = is_allowed(shape).then(|| shape.widened(query.model, is_allowed))?;
+            let wide = if wide.covers(shape) { wide } else { shape.clone() };
             let index = self.all.len();
             self.all.push((wide, State::Open));
             if self.glances < MAX_GLANCES {

@@ -32,7 +32,7 @@ impl Shape {
     /// It depends on the end from which items are tried, and the simpler of the two results is more often true.
     pub fn widened(&self, model: &Model, mut is_allowed: impl FnMut(&Shape) -> bool) -> Shape {
         let [one, other] = [true, false].map(|is_backward| {
-            let (mut shape, everything) = (self.clone(), model.store.field);
+            let (mut shape, everything) = (self.clone(), model.sorts.everything - model.absent);
             for loss in [Loss::Known, Loss::Sort, Loss::Structure, Loss::Cargo] {
                 let mut step = Step { loss, everything, kept: Sort::NONE, is_backward, skip: 0 };
                 while let Some(wider) = step.applied_to(&shape, model.sorts.honest) {

@@ -55,7 +55,9 @@ pub struct Model<'a> {
     /// A law that the search does not cover, so that finding no attack shows nothing.
     pub uncovered: Option<String>,
     /// Might a run apply a function to a value of another type than it is declared for?
-    pub is_ill_typed: bool,
+    is_ill_typed: bool,
+    /// Do the attacker's laws take such values too?
+    pub is_loose: bool,
 }
 
 #[derive(Debug, Default)]
@@ -143,7 +145,7 @@ impl<'a> Model<'a> {
         untyped: bool,
         uncovered: Option<String>,
     ) -> Result<Model<'a>, String> {
-        let mut model = Model {
+        let empty = |is_loose| Model {
             spec,
             roles,
             theory,
@@ -160,12 +162,17 @@ impl<'a> Model<'a> {
             sources: Sources::default(),
             agents: Vec::new(),
             principals: Vec::new(),
-            uncovered,
+            uncovered: uncovered.clone(),
             is_ill_typed: false,
+            is_loose,
         };
-        model.declare_symbols()?;
-        let oracles = model.compile_laws();
-        (0..roles.roles.len()).for_each(|role| model.compile_role(role));
+        let mut model = empty(false);
+        let mut oracles = model.compile_roles()?;
+        // The laws come before the roles, which show whether they have to be loose.
+        if model.is_ill_typed {
+            model = empty(true);
+            oracles = model.compile_roles()?;
+        }
         oracles.into_iter().for_each(|oracle| model.compile_oracle(&oracle));
         model.order_agents();
         model.index_sources();
@@ -174,6 +181,14 @@ impl<'a> Model<'a> {
             return Err(format!("a protocol with more than {} names", Head::MAX_SYM));
         }
         Ok(model)
+    }
+
+    /// Compiles the symbols, the laws and the roles, and returns the laws that are oracles.
+    fn compile_roles(&mut self) -> Result<Vec<laws::Oracle>, String> {
+        self.declare_symbols()?;
+        let oracles = self.compile_laws();
+        (0..self.roles.roles.len()).for_each(|role| self.compile_role(role));
+        Ok(oracles)
     }
 
     pub fn scenario(&self) -> Option<&'a Environment> {

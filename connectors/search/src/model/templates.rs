@@ -46,9 +46,7 @@ impl<'a> Model<'a> {
     pub(super) fn compile_oracle(&mut self, oracle: &Oracle) {
         let mut builder = Builder::new(self);
         builder.declare_owner(oracle);
-        if builder.model.is_ill_typed {
-            builder.declare_loosely(oracle);
-        }
+        builder.declare_loosely(oracle);
         // An equation applies to arguments that have the shape of its own. INVERT speaks of values, however written.
         let known = match oracle.function {
             Some(_) => oracle.premises.iter().map(|premise| builder.pattern(premise)).collect(),

@@ -5,19 +5,23 @@
 //! count on that. So the search lets the attacker take such a term apart like any other. The interpreter does not, and
 //! a trace that needs it gives `unknown`.
 
-use cil::{Name, prelude};
+use cil::{Axiom, Name, prelude};
 
 use super::Model;
 use super::build::{Builder, UNPAIRED_KEY};
 use super::laws::Oracle;
-use crate::terms::{Kind, Sort, Term};
+use crate::terms::{Sort, Term};
 
 impl Model<'_> {
-    /// Might one of the arguments be of another type than the function is declared for?
+    /// Has the function a law, and might one of the arguments be of another type than it is declared for?
     pub(super) fn may_be_ill_typed(&self, function: &Name, args: &[Term]) -> bool {
-        let variables = args.iter().enumerate().filter(|&(_, &arg)| self.store.kind(arg) == Kind::Var);
-        let mut types = variables.filter_map(|(i, &arg)| Some((arg, self.argument_type(function, i)?)));
-        types.any(|(arg, ty)| !self.store.sort(arg).within(self.variable_sort(ty)))
+        let mut types = args.iter().enumerate().filter_map(|(i, &arg)| Some((arg, self.argument_type(function, i)?)));
+        let has_it =
+            |axiom: &Axiom| axiom.law.terms().into_iter().flat_map(cil::Term::subterms).any(|t| t.head == *function);
+        !self.untyped
+            && types.any(|(arg, ty)| !self.store.sort(arg).within(self.sorts.of_type(ty)))
+            && *function != prelude::XOR
+            && (*function == prelude::PUB || self.axioms().any(has_it))
     }
 
     fn argument_type(&self, function: &Name, position: usize) -> Option<&str> {
@@ -37,20 +41,20 @@ impl Builder<'_, '_> {
         Some(self.declare(&owner.name, self.model.sorts.of_type(&owner.ty) - self.model.absent))
     }
 
-    /// If the step takes a term apart, lets each variable take anything unless it is a principal, or its type is
-    /// narrower than that of a place where it stands. Such a type says for which values the law holds.
+    /// If a run may make an ill-typed term, lets each variable of the step take anything, unless it is a principal or its
+    /// type is narrower than that of every place where it stands. Such a type says for which values the law holds.
     pub(super) fn declare_loosely(&mut self, step: &Oracle) {
+        if !self.model.is_loose {
+            return;
+        }
         let (signature, anything) = (&self.model.theory.signature, self.model.sorts.everything - self.model.absent);
         let places = step.applications().flat_map(|(f, args)| args.iter().enumerate().map(move |(i, arg)| (f, i, arg)));
         let places: Vec<_> = places.collect();
-        if self.model.untyped || places.iter().all(|place| *place.2 != step.results[0]) {
-            return;
-        }
         for name in places.iter().map(|place| &place.2.head) {
             let fills = |ty: &str| {
                 let own = places.iter().filter(|place| place.2.head == *name);
                 own.map(|&(f, i, _)| self.model.argument_type(f, i))
-                    .all(|place| place.is_some_and(|p| signature.is_subtype(p, ty)))
+                    .any(|place| place.is_some_and(|p| signature.is_subtype(p, ty)))
             };
             let sort = match signature.get(name).filter(|symbol| symbol.is_variable()) {
                 _ if self.lookup(name).is_some() => continue,

@@ -4,6 +4,10 @@
 //! `z·s = t`. If no such variable is repeated, each split shortens the equations. Otherwise the solutions may be
 //! infinitely many, so after a few splits the equation is dropped.
 
+use std::sync::atomic::Ordering;
+
+use cil::limits::MAX_TERM_SIZE;
+
 use super::unify::Occurrence;
 use super::{Approximation, Head, Kind, Sort, Store, Term, Terms};
 
@@ -28,7 +32,8 @@ impl Store {
         self.leaves(term, |head| head == Head::CAT)
     }
 
-    /// The outermost terms that are not `inner`, left to right.
+    /// The outermost terms that are not `inner`, left to right. A chain of runs can double their number with each run,
+    /// and too many make the store overflow.
     pub fn leaves(&self, term: Term, inner: impl Fn(Head) -> bool) -> Terms {
         let (mut leaves, mut pending) = (Terms::new(), Terms::from_slice(&[term]));
         while let Some(term) = pending.pop() {
@@ -36,6 +41,9 @@ impl Store {
             let head = self.head(term);
             if inner(head) {
                 pending.extend((0..head.arity()).rev().map(|i| self.raw_arg(term, i)));
+            } else if leaves.len() == MAX_TERM_SIZE {
+                self.overflow.0.store(true, Ordering::Relaxed);
+                break;
             } else {
                 leaves.push(term);
             }

@@ -3,6 +3,8 @@
 //! A term is a header cell followed by one cell for each argument, or for a variable by its sort. Cells refer to each
 //! other by distance, so a block of cells is renamed apart, with new variables and new fresh values, by copying it.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use smallvec::SmallVec;
 
 use super::{Equation, Sort};
@@ -98,6 +100,7 @@ pub enum Approximation {
     Inversion,
     Unconstrained,
     Typing,
+    Arguments,
 }
 
 /// Marks a large term that is used more than once, so that walks remember having seen it.
@@ -119,6 +122,17 @@ pub struct Store {
     pub(super) progress: Progress,
     /// Sums and powers that were bound to variables, whose class may still change, with the sort that each must have.
     pub(super) fits: Vec<(Term, Sort)>,
+    pub(super) overflow: Overflow,
+}
+
+/// Set for good once a term has had too many parts to list. No answer of the store can be trusted from then on.
+#[derive(Debug, Default)]
+pub(super) struct Overflow(pub AtomicBool);
+
+impl Clone for Overflow {
+    fn clone(&self) -> Self {
+        Overflow(self.0.load(Ordering::Relaxed).into())
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -156,8 +170,13 @@ impl Store {
         self.undo(Mark::default());
     }
 
+    /// After an overflow it is more than any limit.
     pub fn bytes(&self) -> usize {
-        self.cells.len() * 8 + self.trail.len() * 16
+        if self.has_overflowed() { usize::MAX } else { self.cells.len() * 8 + self.trail.len() * 16 }
+    }
+
+    pub fn has_overflowed(&self) -> bool {
+        self.overflow.0.load(Ordering::Relaxed)
     }
 
     pub fn mark(&self) -> Mark {
@@ -314,6 +333,7 @@ impl std::fmt::Display for Approximation {
             Approximation::Rewriting => "an equation that can apply again and again",
             Approximation::Inversion => "INVERT on a term that an equation rewrites for some values",
             Approximation::Typing => "an equation that applies to some types of a value and not to others",
+            Approximation::Arguments => "the laws of a function on a value of another type than it is declared for",
             Approximation::Unconstrained => "a variable that a role uses although no message fixes its value",
         })
     }
