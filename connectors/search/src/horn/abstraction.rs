@@ -8,7 +8,7 @@ use std::cell::LazyCell;
 use cil::Name;
 use rustc_hash::FxHashMap;
 
-use crate::model::{Access, Model};
+use crate::model::{Access, Demands, Model};
 use crate::terms::{Head, Kind, Shift, Sort, Store, Term, Terms};
 
 /// The most arguments of a fresh value, beside its run.
@@ -83,8 +83,7 @@ impl<'a> Abstraction<'a> {
                     && (is_principal(term) || model.symbols[head].access != Access::Public)
             };
             // A partner that the run has yet to learn, or what this step works out, may come from the value itself.
-            let received =
-                LazyCell::new(|| model.store.subterms_of(template.steps[step].demands.known.iter().copied()));
+            let received = LazyCell::new(|| model.parts_received(&template.steps[step].demands));
             let is_fixed = &|at: usize, (name, term): &(Name, Term)| {
                 let is_partner = at == 0 && role.is_some_and(|role| role.has_partner(name));
                 counts(term) && (is_principal(*term) || !is_partner && (at != step || received.contains(term)))
@@ -127,6 +126,17 @@ impl<'a> Abstraction<'a> {
 }
 
 impl Model<'_> {
+    /// All that stands in the fields of a message as they are written.
+    fn parts_received(&self, Demands { known, evals, .. }: &Demands) -> Vec<Term> {
+        let mut parts = self.store.subterms_of(known.iter().copied());
+        for eval in evals.iter().rev() {
+            if parts.contains(&eval.value) {
+                parts.extend(self.store.subterms(eval.application));
+            }
+        }
+        parts
+    }
+
     /// Is it a fresh value in the form that the clauses use?
     pub(super) fn is_abstract(&self, store: &Store, term: Term) -> bool {
         store.kind(term) == Kind::Free && self.symbols[store.head(term)].maker.is_some()
