@@ -3,7 +3,7 @@
 //! A goal passes if its claim holds and some run gets to it. `INJECTIVE` needs more: for every k, any k runs with the
 //! same values have k partners. Each of these shows that for all k at once, given k = 1:
 //!
-//! - the values include a fresh one of the run, so no two runs have the same;
+//! - the values include one that only this run can have, so no two runs have the same;
 //! - the search finds that no two runs get there with the same values;
 //! - each run has a partner that names it by one of its fresh values, so no two runs share that partner.
 
@@ -109,16 +109,20 @@ fn injective(model: &Model, claim: Claim, goal: &Located, limit: Option<usize>, 
         *injective = false;
     }
     let mut found = finding(jobs.ask(claim.clone(), Some(&plain)));
-    let template = &model.templates[claim.role];
-    let is_own = |name: &Name| {
-        let values: Vec<_> = claim.steps.iter().map(|&step| template.slot(step, name)).collect();
-        values.iter().all(|value| value.is_some_and(|value| model.store.kind(value) == Kind::Name))
-    };
-    if variables.iter().any(is_own) {
+    if variables.iter().any(|name| is_own(model, &claim, name)) {
         return found;
     }
     let with = |kind| Claim { kind, ..claim.clone() };
     let partners = |count| with(ClaimKind::Partners { peer, variables: variables.clone(), count });
+    if let Finding::Holds = found {
+        let unique = jobs.ask(with(ClaimKind::Unique(variables.clone())), None);
+        match unique.status {
+            Status::Holds => return found,
+            // Two runs and their partner are the least that an attack takes now.
+            Status::Open if unique.turns == 0 => return Finding::Unsettled { covered: 2, doubt: None, stop: None },
+            _ => {}
+        }
+    }
     let agents = model.environment.map(|_| model.agents.iter().filter(|agent| agent.role == claim.role).count());
 
     // An attack with `count` runs that is not one with fewer has `count - 1` partners too.
@@ -154,6 +158,12 @@ fn injective(model: &Model, claim: Claim, goal: &Located, limit: Option<usize>, 
     found
 }
 
+/// Has no other run that makes the claim the same value for the variable?
+fn is_own(model: &Model, claim: &Claim, name: &Name) -> bool {
+    let values: Vec<_> = claim.steps.iter().map(|&step| model.templates[claim.role].slot(step, name)).collect();
+    values.iter().all(|&value| value.is_some_and(|value| model.is_unique(value)))
+}
+
 /// Is it proved that no partner serves two runs?
 fn is_unshared(model: &Model, claim: &Claim, peer: usize, variables: &[Name], jobs: &mut dyn Jobs) -> bool {
     let template = &model.templates[peer];
@@ -166,8 +176,15 @@ fn is_unshared(model: &Model, claim: &Claim, peer: usize, variables: &[Name], jo
     let is_fair = |loss: &Loss| matches!(loss, Loss::Later(_)) || are_alike && matches!(loss, Loss::Exposed(_));
     let may_tie = claim.losses.iter().all(is_fair);
     let slots = template.steps.iter().flat_map(|step| &step.gained).filter(|slot| may_tie && is_learned(slot));
+    // The Horn clauses know of partners but not of ties, so a tie is first put as one more variable to agree on.
+    let own = slots.clone().filter(|(slot, _)| is_own(model, claim, slot));
+    let agreements = own.map(|(slot, _)| ClaimKind::Partners {
+        peer,
+        variables: [variables, std::slice::from_ref(slot)].concat(),
+        count: 1,
+    });
     let ties = slots.map(|(slot, _)| ClaimKind::Tied { peer, variables: variables.to_vec(), slot: slot.clone() });
-    for kind in [ClaimKind::Unique(variables.to_vec())].into_iter().chain(ties) {
+    for kind in [ClaimKind::Unique(variables.to_vec())].into_iter().chain(agreements).chain(ties) {
         let job = jobs.ask(Claim { kind, ..claim.clone() }, None);
         if matches!(job.status, Status::Holds) {
             return true;

@@ -121,15 +121,13 @@ impl Search<'_, '_> {
         goals
     }
 
-    /// Has the term an unguessable value in it that is not made before the moment? In a sum it could cancel.
+    /// Has the term an unguessable value in it that is not made before the moment?
     fn is_premature(&mut self, term: Term, moment: Moment) -> bool {
-        let parts = self.store.subterms(term);
-        parts.iter().all(|&part| self.store.kind(part) != Kind::Xor)
-            && parts.into_iter().any(|part| {
-                self.store.kind(part) == Kind::Name
-                    && self.model.symbols[self.store.head(part)].access != Access::Public
-                    && self.making_of(part).is_some_and(|made| self.pattern.order.reaches(moment, made))
-            })
+        self.store.subterms(term).into_iter().any(|part| {
+            self.store.kind(part) == Kind::Name
+                && self.model.symbols[self.store.head(part)].access != Access::Public
+                && self.making_of(part).is_some_and(|made| self.pattern.order.reaches(moment, made))
+        })
     }
 
     /// One of the goals that a conjecture covers, if need be a new one. The pass then rests on that.

@@ -292,6 +292,10 @@ impl<'m, 'j> Search<'m, 'j> {
             Some(normal::Rewrites::Perhaps) => _ = self.store.approximate(Approximation::Typing),
             None => {}
         }
+        let is_attack = self.query.claim.kind != ClaimKind::Never;
+        if is_attack {
+            self.avoid_guesses();
+        }
         let (trace, doubt) = self.witness();
         if witness::is_too_large(&trace) {
             self.budget.stop = Some(crate::Stop::Memory);
@@ -303,7 +307,7 @@ impl<'m, 'j> Search<'m, 'j> {
             return Ok(());
         }
         let runs = self.pattern.size();
-        let distinct = if self.query.claim.kind == ClaimKind::Never { Distinct::Nowhere } else { self.distinctness() };
+        let distinct = if is_attack { self.distinctness() } else { Distinct::Nowhere };
         (self.pass.found, self.query.bound) = (Some(Found { trace, runs, distinct }), runs - 1);
         if runs <= self.query.enough { Err(Stop) } else { Ok(()) }
     }

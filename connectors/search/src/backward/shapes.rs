@@ -35,18 +35,14 @@ impl<'m> Search<'m, '_> {
             let items = self.store.items(term).into_iter();
             return Shape::sequence(items.map(|item| self.shape_at(item, moment, depth)).collect());
         }
-        // With `xor` the attacker goes on from a reading of a part, and not from the part.
-        let cargo = moment
-            .filter(|_| depth > 0 && !self.model.theory.has(cil::prelude::XOR))
-            .and_then(|moment| self.cargo_of(term, moment));
+        let cargo = moment.filter(|_| depth > 0).and_then(|moment| self.cargo_of(term, moment));
         let marks = Marks {
             known: self.deadline().is_some_and(|deadline| self.is_had_by(term, deadline)),
             own: self.own_values().filter(|&(_, value)| self.store.equal(value, term)).map(|(bit, _)| bit).sum(),
             cargo: cargo.map(|cargo| Box::new(self.shape_at(cargo, None, depth))),
         };
         let mut shape = Shape::any(self.store.sort(term), marks);
-        if !matches!(head.kind(), Kind::Var | Kind::Name | Kind::Xor) && depth < MAX_DEPTH && !self.store.is_large(term)
-        {
+        if !matches!(head.kind(), Kind::Var | Kind::Name) && depth < MAX_DEPTH && !self.store.is_large(term) {
             shape.head = Some(head);
             shape.parts = self.store.args(term).into_iter().map(|arg| self.shape_at(arg, moment, depth + 1)).collect();
         }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Search;
 use super::facts::Origin;
 use super::pattern::{Constraint, Task};
-use crate::model::Model;
+use crate::model::{Access, Model, Symbol};
 use crate::terms::{Approximation, Kind, Sort, Store, Term};
 
 /// Gives each fresh value and each unbound variable a name of its own.
@@ -48,6 +48,27 @@ impl Search<'_, '_> {
         let terms = self.store.subterms_of(bindings.chain(waits).chain(facts).chain(self.owners()));
         let principals = self.model.sorts.principals();
         terms.into_iter().find(|&term| self.store.kind(term) == Kind::Var && self.store.sort(term).within(principals))
+    }
+
+    /// Has each guessable value made before a run receives it, where the order allows. The attacker then guesses less.
+    pub(super) fn avoid_guesses(&mut self) {
+        let model = self.model;
+        let is_guessable = |symbol: &Symbol| symbol.maker.is_some() && symbol.access == Access::Public;
+        for index in (0..self.pattern.runs.len()).filter(|_| model.symbols.iter().any(is_guessable)) {
+            let run = self.pattern.runs[index];
+            let template = &model.templates[run.template];
+            for step in template.history(run.step) {
+                let fields = template.steps[step].demands.known.iter().map(|&field| field + run.shift);
+                for part in self.store.subterms_of(fields) {
+                    let is_guessed =
+                        self.store.kind(part) == Kind::Name && is_guessable(&model.symbols[self.store.head(part)]);
+                    if let Some(made) = self.making_of(part).filter(|_| is_guessed) {
+                        let received = self.moment(index, step);
+                        self.pattern.order.precede(made, received);
+                    }
+                }
+            }
+        }
     }
 
     /// The trace, and a law under which it may fail to replay.

@@ -25,9 +25,9 @@ use cil::{Environment, Name, Spec};
 pub use laws::{Destructor, Rewrite, uncovered_law};
 pub use mixes::{Given, Mix};
 pub use sources::{Depth, Source, Sources};
-pub use symbols::{Access, Symbols};
+pub use symbols::{Access, Symbol, Symbols};
 
-use crate::terms::{Block, Head, Sort, Sorts, Store, Term};
+use crate::terms::{Block, Head, Kind, Sort, Sorts, Store, Term};
 
 pub struct Model<'a> {
     pub spec: &'a Spec,
@@ -211,6 +211,17 @@ impl<'a> Model<'a> {
     pub fn inverts_a_variant(&self, template: usize) -> bool {
         let Template { application, steps, .. } = &self.templates[template];
         self.role(template).is_none() && application.is_none() && !steps[0].demands.evals.is_empty()
+    }
+
+    /// Has this term of a template another value in each run?
+    pub fn is_unique(&self, term: Term) -> bool {
+        let (store, term) = (&self.store, self.store.follow(term));
+        let is_name = |term| store.kind(term) == Kind::Name;
+        match store.kind(term) {
+            Kind::Free => !store.is_large(term) && store.args(term).into_iter().any(|arg| self.is_unique(arg)),
+            Kind::Exp => store.head(store.arg(term, 0)).kind() == Kind::Free && is_name(store.arg(term, 1)),
+            _ => is_name(term),
+        }
     }
 
     pub fn role_played_by(&self, principal: &str) -> Option<usize> {

@@ -137,6 +137,10 @@ impl Schedule<'_> {
             for &goal in goals {
                 let waiting = desk.asked.len();
                 let verdict = verdict::verdict(model, goal, limit, stop, &mut desk);
+                if let Verdict::Proved = verdict {
+                    // One of several ways to prove it may have done so while the others are open.
+                    desk.asked.truncate(waiting);
+                }
                 settled += usize::from(desk.asked.len() == waiting);
                 outcome.results.push(GoalResult { goal, environment, verdict });
             }

@@ -31,7 +31,7 @@ pub enum Occurrence {
 /// A look for one variable.
 #[derive(Default)]
 struct Walk {
-    /// The large terms that do not have it.
+    /// Terms that do not have it. They are kept only once the term has turned out to be large.
     seen: FxHashSet<Term>,
     /// The applications met.
     visits: u32,
@@ -171,7 +171,7 @@ impl Store {
         let head = self.head(term);
         if head.arity() == 0 {
             return if term == variable { Occurrence::Rigid } else { Occurrence::Nowhere };
-        } else if self.is_large(term) && walk.seen.contains(&term) {
+        } else if walk.visits > LARGE_VISITS && walk.seen.contains(&term) {
             return Occurrence::Nowhere;
         } else if head.kind() == Kind::Xor && self.keeps(term, variable, whole) {
             return Occurrence::Rigid;
@@ -184,7 +184,7 @@ impl Store {
                 return if head.kind() == Kind::Xor { Occurrence::InSum } else { found };
             }
         }
-        if found == Occurrence::Nowhere && self.is_large(term) {
+        if found == Occurrence::Nowhere && walk.visits > LARGE_VISITS {
             walk.seen.insert(term);
         }
         found
