@@ -12,7 +12,7 @@
 //! 1. **Order.** The order has a cycle. No execution has one.
 //! 2. **Once.** Two facts have equal terms but different derivations, or one precedes the other. Each term has one.
 //! 3. **Stale.** A term is taken out of a part that the attacker had before, which the earliest derivation never does.
-//!    `model::sources` applies this to what a run saw in clear, and `model::flows` to what a variable can hold.
+//!    `model::seen` applies this to what a run has seen or sent, and `model::flows` to what a variable can hold.
 //! 4. **Normal.** A term that was taken to be in normal form can be rewritten. Another variant covers that instance.
 //! 5. **Constraints.** A disequality or an order is false of every instance.
 //! 6. **Partner.** The pattern has the runs that the claim asks for. They precede the claim in every instance.

@@ -40,6 +40,8 @@ pub struct Destructor {
     pub rigid: bool,
     /// The position of `part`, if it is an argument of `whole`.
     pub argument: Option<usize>,
+    /// Is `part` the second of two arguments, and does it take that out whatever it is, on the same demands?
+    pub opens_any_text: bool,
     /// The variables that only the demands have. The attacker chooses their values.
     pub choices: Vec<Term>,
 }
@@ -201,7 +203,15 @@ impl<'a> Model<'a> {
         if parts.iter().any(|&term| self.is_defined(term)) || matches!(kind, Kind::Kas | Kind::Exp | Kind::Xor) {
             return false;
         }
-        let new = Destructor { block, whole, part, demands, rigid, argument, choices };
+        let store = &self.store;
+        let is_elsewhere =
+            || store.subterms_of(demands.known.iter().copied().chain([store.arg(whole, 0)])).contains(&part);
+        let opens_any_text = (argument, store.head(whole).arity()) == (Some(1), 2)
+            && store.kind(part) == Kind::Var
+            && store.field.within(store.sort(part))
+            && demands.owned.is_empty()
+            && !is_elsewhere();
+        let new = Destructor { block, whole, part, demands, rigid, argument, opens_any_text, choices };
         if self.lacks_values(parts) || self.destructors.iter().any(|old| old.subsumes(&new, &mut self.store)) {
             return true;
         }

@@ -12,6 +12,7 @@ mod contents;
 mod flows;
 mod laws;
 mod mixes;
+mod seen;
 mod simulate;
 mod sources;
 mod symbols;

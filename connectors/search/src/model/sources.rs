@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::contents::Contents;
 use super::flows::Flows;
+use super::seen::{Seal, Seen, seal_of};
 use super::{Access, Condition, Demands, Destructor, Mix, Model};
 use crate::terms::{Head, Kind, Term};
 
@@ -83,10 +84,11 @@ impl Sources {
 
 /// A step that sends or leaks.
 #[derive(Clone)]
-struct Origin {
+struct Origin<'o> {
     template: usize,
     step: usize,
     leak: Option<Name>,
+    seen: &'o Seen,
 }
 
 impl Model<'_> {
@@ -108,8 +110,7 @@ impl Model<'_> {
             losses.filter_map(|loss| if let Loss::Old(name) = loss { Some(name) } else { None }).collect();
         leaked.sort_unstable();
         leaked.dedup();
-        // The step at which each term first travelled in clear. From there on the run tells nobody anything by it.
-        let mut in_clear: FxHashMap<Term, usize> = FxHashMap::default();
+        let mut seen = Seen::default();
         for step in 0..self.templates[template].steps.len() {
             let (steps, store) = (&self.templates[template], &self.store);
             let own = &steps.steps[step];
@@ -121,27 +122,27 @@ impl Model<'_> {
             let leaks =
                 leaked.iter().filter(|_| is_final).filter_map(|&name| Some((steps.slot(step, name)?, name.clone())));
             let leaks: Vec<_> = leaks.collect();
-            if own.parent.is_some_and(|parent| parent + 1 < step) {
-                in_clear.retain(|_, &mut earlier| steps.passes(step, earlier));
+            seen.go_to(steps, step);
+            for term in received {
+                seen.add_in_clear(term, step);
+                seen.add_sealed(store, term, step);
             }
-            in_clear.extend(received.into_iter().map(|term| (term, step)));
             for &term in &sent {
                 let symbol = &mut self.symbols[self.store.head(term)];
                 if symbol.access == Access::Secret && symbol.maker == Some((template, step, term)) {
                     symbol.access = Access::Disclosed;
                 }
             }
-            let new: Vec<Term> = sent.into_iter().filter(|&term| in_clear.insert(term, step).is_none()).collect();
-            for term in new {
-                self.enter(&Origin { template, step, leak: None }, None, term, &|inner| {
-                    inner != term && in_clear.contains_key(&inner)
-                });
+            let new: Vec<Term> = sent.into_iter().filter(|&term| seen.add_in_clear(term, step)).collect();
+            for &term in &new {
+                let origin = Origin { template, step, leak: None, seen: &seen };
+                self.enter(&origin, None, term, &|inner| inner != term && seen.has(None, inner));
             }
             for (term, name) in leaks {
-                self.enter(&Origin { template, step, leak: Some(name) }, None, term, &|inner| {
-                    in_clear.contains_key(&inner)
-                });
+                let origin = Origin { template, step, leak: Some(name), seen: &seen };
+                self.enter(&origin, None, term, &|inner| seen.has(None, inner));
             }
+            new.into_iter().for_each(|term| seen.add_sealed(&self.store, term, step));
         }
     }
 
@@ -149,7 +150,7 @@ impl Model<'_> {
     fn enter(&mut self, origin: &Origin, opening: Option<usize>, term: Term, is_stale: &dyn Fn(Term) -> bool) {
         let mut leaves = self.store.leaves(term, Head::is_pair);
         let mut seen = FxHashSet::default();
-        leaves.retain(|&mut leaf| !is_stale(leaf) && !self.is_always_known(leaf) && seen.insert(leaf));
+        leaves.retain(|&mut leaf| !self.is_made_of(leaf, is_stale) && seen.insert(leaf));
         let ways = opening.map_or(1, |opening| self.sources.openings[opening].ways);
         for term in leaves {
             match (self.store.kind(term), self.sources.applications.get(&term).copied()) {
@@ -175,17 +176,32 @@ impl Model<'_> {
                         continue;
                     };
                     let ways = ways * parts.len();
-                    for (part, demands) in parts {
+                    for (part, demands, seal) in parts {
                         let inner = self.add_opening(opening, Some(term), demands, ways);
-                        self.enter(origin, inner, part, is_stale);
+                        self.enter(origin, inner, part, &|item| {
+                            is_stale(item) || seal.is_some() && origin.seen.has(seal, item)
+                        });
                     }
                 }
             }
         }
     }
 
-    /// Each part that a destructor gives, with what it demands. `None` if that depends on the values of variables.
-    fn open(&mut self, term: Term) -> Option<Vec<(Term, Demands)>> {
+    /// Can the attacker build the term from stale ones?
+    fn is_made_of(&self, term: Term, is_stale: &dyn Fn(Term) -> bool) -> bool {
+        let (store, head) = (&self.store, self.store.head(term));
+        let is_public = head.arity() > 0 && self.symbols[head].access == Access::Public && !store.is_large(term);
+        is_stale(term)
+            || if is_public {
+                store.args(term).into_iter().all(|arg| self.is_made_of(arg, is_stale))
+            } else {
+                self.is_always_known(term)
+            }
+    }
+
+    /// Each part that a destructor gives, with what it demands and the seal that all such terms are opened by. `None` if
+    /// that depends on the values of variables.
+    fn open(&mut self, term: Term) -> Option<Vec<(Term, Demands, Option<Seal>)>> {
         let store = &mut self.store;
         let mut parts = Vec::new();
         for destructor in self
@@ -203,13 +219,13 @@ impl Model<'_> {
             let Destructor { whole, part, demands, .. } = destructor;
             let mut demands =
                 Demands { known: shifted(&demands.known), owned: shifted(&demands.owned), ..Demands::default() };
-            let mark = store.mark();
+            let (mark, seal) = (store.mark(), seal_of(store, term).filter(|_| destructor.opens_any_text));
             if destructor.rigid && store.matches(block, *whole + shift, term) {
-                parts.push((store.follow(*part + shift), demands));
+                parts.push((store.follow(*part + shift), demands, seal));
             } else {
                 store.undo(mark);
                 demands.conditions.push(Condition::Equal(*whole + shift, term));
-                parts.push((store.arg(term, destructor.argument?), demands));
+                parts.push((store.arg(term, destructor.argument?), demands, seal));
             }
         }
         Some(parts)
@@ -227,7 +243,7 @@ impl Model<'_> {
     }
 
     fn add_source(&mut self, origin: &Origin, opening: Option<usize>, term: Term, depth: Depth) {
-        let Origin { template, step, leak } = origin.clone();
+        let Origin { template, step, leak, .. } = origin.clone();
         let contents = Contents::default();
         self.sources.all.push(Source {
             template,
