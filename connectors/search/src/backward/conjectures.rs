@@ -134,7 +134,7 @@ impl Search<'_, '_> {
     fn conjecture_about(&mut self, goals: &[(usize, Know, Moment)]) -> Option<(usize, Know, Moment)> {
         let mut shapes: Vec<_> = goals.iter().map(|&goal| (goal, self.shape_of(goal.1.term, goal.2))).collect();
         shapes.retain(|(_, shape)| shape.head.is_some());
-        shapes.sort_by_key(|(goal, shape)| (self.is_easy(goal.1.term), !shape.has_cargo()));
+        shapes.sort_by_cached_key(|(goal, shape)| (self.is_easy(goal.1.term, goal.2), !shape.has_cargo()));
         let can_build = self.building_test();
         let Induction { conjectures, used, .. } = self.induction.as_mut()?;
         self.looks += (shapes.len() * conjectures.len()) as u64;

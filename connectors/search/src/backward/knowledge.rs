@@ -15,6 +15,8 @@ const MAX_EXPONENTS: usize = 12;
 /// From this many exponents inside a variable on, the search no longer tells how many there are.
 const MANY_HIDDEN: u8 = 3;
 
+type Moments = smallvec::SmallVec<[Moment; 16]>;
+
 /// The attacker knows a term.
 #[derive(Clone, Copy, Debug)]
 pub struct Know {
@@ -154,7 +156,7 @@ impl<'m> Search<'m, '_> {
             self.store.kind(term) == Kind::Exp && self.store.kind(self.store.power(term).0) == Kind::Var;
         let urgency = match received {
             _ if is_first => Urgency::Now,
-            false if self.is_easy(term) => Urgency::Easy,
+            false if self.is_easy(term, before) => Urgency::Easy,
             false if has_open_base => Urgency::Late,
             _ => Urgency::Normal,
         };
@@ -173,12 +175,18 @@ impl<'m> Search<'m, '_> {
         urgency
     }
 
-    /// Could the attacker build the term from what it chooses freely or is to know anyway?
-    pub(super) fn is_easy(&self, term: Term) -> bool {
-        self.is_easy_within(term, 6)
+    /// Could the attacker build the term from what it chooses freely, or is to know anyway and may know by the moment?
+    pub(super) fn is_easy(&mut self, term: Term, before: Moment) -> bool {
+        let mut facts = Moments::new();
+        self.is_easy_given(term, 6, &mut facts)
+            && (facts.is_empty() || {
+                self.pattern.order.mark_from(before);
+                facts.into_iter().all(|moment| !self.pattern.order.is_marked(moment))
+            })
     }
 
-    fn is_easy_within(&self, term: Term, depth: u8) -> bool {
+    /// Lists the moments of the facts that it takes.
+    fn is_easy_given(&self, term: Term, depth: u8, facts: &mut Moments) -> bool {
         let term = self.store.follow(term);
         let head = self.store.head(term);
         let inner = depth.saturating_sub(u8::from(!head.is_pair()));
@@ -186,8 +194,8 @@ impl<'m> Search<'m, '_> {
             || self.model.symbols[head].access == Access::Disclosed
             || depth > 0
                 && self.model.can_apply(&self.store, term)
-                && (0..head.arity()).all(|i| self.is_easy_within(self.store.raw_arg(term, i), inner))
-            || !head.is_pair() && self.fact_for(term).is_some()
+                && (0..head.arity()).all(|i| self.is_easy_given(self.store.raw_arg(term, i), inner, facts))
+            || !head.is_pair() && self.fact_for(term).map(|fact| facts.push(fact.moment)).is_some()
     }
 
     fn build_cases(&mut self, term: Term, has_open_base: bool, before: Moment) {

@@ -69,10 +69,23 @@ impl<'m> Search<'m, '_> {
         used.is_some_and(|used| used.iter().any(|&other| self.store.equal(addend, other)))
     }
 
+    /// Is there a summand that cannot cancel, that the attacker never knows, and that is in no reading?
+    fn has_hopeless_summand(&mut self, summands: &[Term], before: Moment) -> bool {
+        let has_losses = self.has_losses(before);
+        let may_cancel =
+            |own: Term, other: Term| self.store.is_bits_variable(other) || self.store.compatible(own, other);
+        summands.iter().any(|&own| {
+            self.model.cannot_know(&self.store, own, has_losses, 3)
+                && summands.iter().all(|&other| other == own || !may_cancel(own, other))
+        })
+    }
+
     pub(super) fn sum_cases(&mut self, sum: Sum, before: Moment) -> Urgency {
         let (summands, _) = self.unknown_summands(sum, before);
         if summands.len() <= 1 {
             self.cases.push(Case::Plain);
+            return Urgency::Now;
+        } else if self.has_hopeless_summand(&summands, before) {
             return Urgency::Now;
         }
         let has_variables = summands.iter().any(|&summand| self.store.is_bits_variable(summand));

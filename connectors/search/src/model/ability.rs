@@ -85,7 +85,7 @@ impl Model<'_> {
     }
 
     /// Is it plain that the attacker never has the term, because nobody sends what it needs?
-    fn cannot_know(&self, store: &Store, term: Term, has_losses: bool, depth: u8) -> bool {
+    pub fn cannot_know(&self, store: &Store, term: Term, has_losses: bool, depth: u8) -> bool {
         let term = store.follow(term);
         let head = store.head(term);
         matches!(head.kind(), Kind::Name | Kind::Free | Kind::Set | Kind::Cat)
