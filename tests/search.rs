@@ -376,12 +376,15 @@ fn untyped() -> Options {
 #[test]
 fn a_function_on_a_value_of_another_type_hides_nothing() {
     let laws = "TYPESPEC Laws; FUNCTIONS enc(Skey, Field): Atom; dec(Skey, Atom): Field;
-        VARIABLES Key: Skey; X: Field; AXIOMS dec(Key, enc(Key, X)) = X; END;";
+        seal(Skey, Field): Atom; unseal(Skey, Atom): Field; VARIABLES Key: Skey; X: Field;
+        AXIOMS dec(Key, enc(Key, X)) = X; unseal(Key, seal(Key, X)) = [1, X]; END;";
     // The attacker sends the first message again for the second, and B takes a public value for the key.
     let cases = [
         ("Skey", "{A, xor(N, Kab)}Kab; A -> B: {A, xor(K, Kab)}Kab; B -> A: enc(K, M)"),
         ("Pkey", "{A, N + Kab}Kab; A -> B: {A, K + Kab}Kab; B -> A: {M}pub(K)"),
         ("Skey", "{A, N}Kab; A -> B: {K}Kab%T; B -> A: {M}({T}'Kab)%{M}K"),
+        ("Skey", "{A, N}Kab, N; B -> A: enc((N + Kab) - Kab, M)%T"),
+        ("Skey", "{A, xor(N, Kab)}Kab; A -> B: {A, xor(K, Kab)}Kab; B -> A: seal(K, M)%T"),
     ];
     for (key, messages) in cases {
         let source = format!(
@@ -390,7 +393,10 @@ fn a_function_on_a_value_of_another_type_hides_nothing() {
              ASSUMPTIONS HOLDS A: B, Kab; HOLDS B: A, Kab; MESSAGES A -> B: {messages}; GOALS BELIEVES B: SECRET M; END;"
         );
         let verdicts = summary(&source, Options::default());
-        assert!(verdicts[0].starts_with("unknown: ") && verdicts[0].contains("another type"), "{messages}: {verdicts:?}");
+        assert!(
+            verdicts[0].starts_with("unknown: ") && verdicts[0].contains("another type"),
+            "{messages}: {verdicts:?}"
+        );
     }
 }
 
@@ -398,8 +404,10 @@ fn a_function_on_a_value_of_another_type_hides_nothing() {
 fn rules_that_only_types_keep_apart_give_no_proof_where_both_match() {
     let laws = "FUNCTIONS f(Atom): Atom; VARIABLES X: Nonce; Y: Skey; AXIOMS f(X) = 1; f(Y) = 2;";
     let (plain, with_bits) = (sealed(laws, "{N, f(A)%T}k(A, B)"), sealed(laws, "{N, f(N + 1)%T}k(A, B)"));
+    let on_items = sealed(&laws.replace("f(Y)", "f({Y, Y})").replace("f(Atom)", "f(Field)"), "{N, f(A)%T}k(A, B)");
     assert_eq!(summary(&plain, Options::default()), ["proved"]);
-    for verdicts in [summary(&plain, untyped()), summary(&with_bits, Options::default())] {
+    for verdicts in [summary(&plain, untyped()), summary(&on_items, untyped()), summary(&with_bits, Options::default())]
+    {
         assert!(verdicts[0].starts_with("unknown: the axiom f(") && verdicts[0].contains("two values"), "{verdicts:?}");
     }
 }
@@ -443,4 +451,84 @@ fn induction_settles_protocols_in_which_a_concatenation_can_grow_without_end() {
     assert!(proved.eq([true, true, true, true, true, true, false, true, false]), "{verdicts:?}");
     assert_eq!(summary(&library("classic/wide_mouthed_frog"), untyped())[0], "proved");
     assert_eq!(summary(&library("classic/ns_signature"), untyped())[0], "proved");
+}
+
+#[test]
+fn a_wider_conjecture_still_covers_a_boolean() {
+    let source =
+        "PROTOCOL Vote; VARIABLES A, B: Principal; K: Skey; N: Nonce; FUNCTIONS vote(Skey, Nonce, Boolean): Atom;
+        ASSUMPTIONS HOLDS A: B, K; HOLDS B: A, K; MESSAGES A -> B: N, vote(K, N, true); GOALS PRECEDES A: B | N; END;";
+    assert_eq!(summary(source, Options { proofs_first: true, ..Options::default() }), ["attack of 2"]);
+}
+
+#[test]
+fn a_term_that_doubles_with_each_run_ends_the_search_by_itself() {
+    let copies = ["X"; 8].join(", ");
+    let source = format!(
+        "PROTOCOL Doubled; VARIABLES A, B: Principal; K: Skey; N: Nonce, CRYPTO; X, T: Field; CONSTANTS G: Skey;
+         ASSUMPTIONS HOLDS A: B, K; HOLDS B: A, K;
+         MESSAGES A -> B: {{1, N%X}}K; B -> A: {{1, {copies}}}K%T, G^K; GOALS BELIEVES A: SECRET N; END;"
+    );
+    let verdicts = summary(&source, Options::default());
+    assert!(verdicts[0] == "proved" || verdicts[0].ends_with("Memory"), "{verdicts:?}");
+}
+
+#[test]
+fn a_goal_that_a_tie_proves_waits_for_nothing_else() {
+    let source = "PROTOCOL Certified; CONSTANTS Kdc: PKUser;
+        VARIABLES A, B, S: PKUser; Na, Nb: Nonce, CRYPTO; K: Skey, FRESH; Pa, Pb: Pkey;
+        ASSUMPTIONS HOLDS A: B, S; HOLDS B: S; S = Kdc;
+        MESSAGES A -> S: A, B; S -> A: {B, pk(B)%Pb}sk(S); A -> B: {Na, A}Pb%{Na, A}pk(B); B -> S: B, A, {Na}pk(S);
+        S -> B: {A, pk(A)%Pa}sk(S), {{Na, K, A, B}sk(S)}pk(B);
+        B -> A: {{Na, K, A, B}sk(S), Nb}Pa%{{Na, K, A, B}sk(S), Nb}pk(A); A -> B: {Nb}K;
+        GOALS INJECTIVE PRECEDES A: B | K; END;";
+    assert_eq!(summary(source, Options::default()), ["proved"]);
+}
+
+#[test]
+fn a_counter_that_runs_pass_back_and_forth_is_proved_by_induction() {
+    let source = "PROTOCOL Counted; VARIABLES A, B: Principal; K: Skey; N: Nonce, CRYPTO;
+        ASSUMPTIONS HOLDS A: B, K; HOLDS B: A, K;
+        MESSAGES A -> B: {A, B, N}K; B -> A: {A, B, N + 1}K; A -> B: {A, B, N - 1}K; GOALS SECRET N; END;";
+    assert_eq!(summary(source, Options::default()), ["proved", "proved"]);
+}
+
+#[test]
+fn a_sum_beside_a_counter_is_proved() {
+    let source = "PROTOCOL Masked; FUNCTIONS pw(PKUser, PKUser): Skey, SHARED;
+        VARIABLES A, S: PKUser; N1, N2, Ra, Rb: Nonce, CRYPTO; T: Timestamp; K: Skey, FRESH; ASSUMPTIONS HOLDS A: S;
+        MESSAGES A -> S: {A, N1, N2, {T}pw(A, S)}pk(S), Ra; S -> A: {N1, xor(K, N2)}pw(A, S), {Ra + 1, Rb}K;
+        A -> S: {Rb + 1}K; GOALS SECRET K; END;";
+    assert_eq!(summary(source, Options::default()), ["proved", "proved"]);
+}
+
+#[test]
+fn a_term_sent_again_is_new_under_another_key_or_before_the_first_is_sent() {
+    let cases = [
+        ("A -> B: {N}k(A, B); B -> A: {N, B}k(A, B)", "proved"),
+        ("A -> B: {N}k(A, B); B -> A: {N, B}sha(A)", "attack of 2"),
+        ("A -> B: {N}sha(A), {N, B}sha(A)", "attack of 1"),
+    ];
+    for (messages, verdict) in cases {
+        let source = format!(
+            "PROTOCOL Again; VARIABLES A, B: Principal; N: Nonce, CRYPTO; FUNCTIONS k(Principal, Principal): Skey, SHARED;
+             ASSUMPTIONS HOLDS A: B; HOLDS B: A; MESSAGES {messages}; GOALS BELIEVES A: SECRET N; END;"
+        );
+        assert_eq!(summary(&source, Options::default()), [verdict], "{messages}");
+    }
+}
+
+#[test]
+fn an_attack_guesses_no_value_that_it_can_wait_for() {
+    let source = "PROTOCOL Waited; VARIABLES A, B: Principal; Ra, Rb: Nonce; M: Nonce, CRYPTO;
+        FUNCTIONS k(Principal, Principal): Skey, SHARED; ASSUMPTIONS HOLDS A: B;
+        MESSAGES A -> B: A, Ra; B -> A: Rb, mac(k(A, B), {Ra, Rb}); A -> B: {M}mac(k(A, B), Rb);
+        GOALS BELIEVES B: SECRET M DESPITE LATER A; END;";
+    let Verdict::Attack { attack, .. } = &verdicts(source, Options::default())[0] else { panic!("no attack") };
+    let events = &attack.execution.trace.events;
+    let runs = events.iter().filter_map(|event| match event {
+        Event::Fire { run, bindings, .. } if bindings.iter().any(|(name, _)| name == "Ra") => Some(*run),
+        _ => None,
+    });
+    assert!(runs.eq([1, 0]), "{events:?}");
 }

@@ -19,6 +19,9 @@ use crate::threads::Threads;
 
 /// The steps that go into looking for a smaller or clearer attack than the one in hand.
 const POLISH_STEPS: u64 = 20_000;
+/// Induction is tried once a typed search has got to this many runs, or has had this many turns after its first.
+const DEEP_RUNS: usize = 12;
+const PATIENT_TURNS: u32 = 2;
 /// A pass of a proof by induction may have this many runs, and one more for each turn.
 const INDUCTION_RUNS: usize = 5;
 
@@ -123,7 +126,9 @@ impl Job {
             }
         }
         let overflow = budget.stop.take_if(|stop| *stop == Stop::Memory);
-        if self.is_open() && (self.turns > 0 || overflow.is_some()) {
+        // With types, a search that is wide and not deep mostly ends by itself.
+        let regresses = tools.model.untyped || self.covered >= DEEP_RUNS || self.turns > PATIENT_TURNS;
+        if self.is_open() && (self.turns > 0 && regresses || overflow.is_some()) {
             self.try_induction(tools, budget, turn);
         }
         self.turns += 1;

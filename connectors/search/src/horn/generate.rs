@@ -1,7 +1,7 @@
 //! The clauses of the roles and of the laws.
 
 use super::clause::Draft;
-use super::{Events, Saturation};
+use super::{Events, Purpose, Saturation};
 use crate::model::{Condition, Demands, Eval};
 use crate::terms::{Head, Shift, Store, Term};
 
@@ -22,7 +22,7 @@ pub fn event(store: &mut Store, values: &[Term]) -> Option<Term> {
 }
 
 impl<'m> Saturation<'m> {
-    pub(super) fn generate(&mut self, store: &mut Store, events: &Events) {
+    pub(super) fn generate(&mut self, store: &mut Store, Purpose { events, leaked }: &Purpose) {
         let model = self.model;
         for (index, template) in model.templates.iter().enumerate() {
             let signals = match events {
@@ -31,7 +31,10 @@ impl<'m> Saturation<'m> {
                 _ => Vec::new(),
             };
             for (step, own) in template.steps.iter().enumerate() {
-                let Some(conclusion) = event(store, &own.sends) else { continue };
+                let is_final = model.role(index).is_some_and(|role| role.steps[step].is_final);
+                let leaks = leaked.iter().filter(|_| is_final).filter_map(|name| template.slot(step, name));
+                let given: Vec<Term> = own.sends.iter().copied().chain(leaks).collect();
+                let Some(conclusion) = event(store, &given) else { continue };
                 let signals = signals.iter().filter(|(signal, _)| template.passes(step, *signal));
                 let events = signals.filter_map(|(_, values)| event(store, values)).collect();
                 self.clauses(

@@ -18,7 +18,7 @@ mod generate;
 
 use std::collections::VecDeque;
 
-use cil::{Name, prelude};
+use cil::{Loss, Name, prelude};
 
 pub use derive::Oracle;
 
@@ -32,9 +32,17 @@ use clause::{Clause, Draft};
 const CELLS_A_STEP: u64 = 16;
 const CELL_PAIRS_A_STEP: u64 = 1024;
 
+/// What a set of clauses is for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Purpose {
+    events: Events,
+    /// The variables that `DESPITE OLD` names. The clauses let every finished run leak them, old or not.
+    leaked: Vec<Name>,
+}
+
 /// The runs that a set of clauses keeps track of.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Events {
+enum Events {
     None,
     /// Every run, by its player.
     Players,
@@ -42,18 +50,19 @@ pub enum Events {
     Partners(usize, Vec<Name>),
 }
 
-impl Events {
+impl Purpose {
     /// `None` if no clauses cover the claim.
-    pub fn for_claim(model: &Model, claim: &Claim) -> Option<Events> {
-        let is_algebraic = model.theory.has(prelude::XOR) || model.theory.has(prelude::EXP);
-        if is_algebraic || model.environment.is_some() || !claim.losses.is_empty() {
+    pub fn of(model: &Model, claim: &Claim) -> Option<Purpose> {
+        if model.theory.has(prelude::XOR) || model.theory.has(prelude::EXP) || model.environment.is_some() {
             return None;
         }
-        Some(match &claim.kind {
+        let leaked = claim.losses.iter().map(|loss| if let Loss::Old(name) = loss { Some(name.clone()) } else { None });
+        let events = match &claim.kind {
             ClaimKind::Alive(_) => Events::Players,
             ClaimKind::Partners { peer, variables, count: 1 } => Events::Partners(*peer, variables.clone()),
             _ => Events::None,
-        })
+        };
+        Some(Purpose { events, leaked: leaked.collect::<Option<_>>()? })
     }
 }
 
@@ -73,11 +82,11 @@ struct Saturation<'s> {
 
 impl Saturated {
     /// `None` if the budget runs out.
-    pub fn new(model: &Model, events: &Events, budget: &mut Budget) -> Option<Saturated> {
+    pub fn new(model: &Model, purpose: &Purpose, budget: &mut Budget) -> Option<Saturated> {
         let mut store = model.store.clone();
         let mut saturation = Saturation { model, scratch: model.store.emptied(), drafted: Vec::new(), budget };
         let (mut queue, mut kept) = (VecDeque::new(), Vec::<Clause>::new());
-        saturation.generate(&mut store, events);
+        saturation.generate(&mut store, purpose);
         loop {
             queue.extend(saturation.drafted.drain(..).map(|clause| clause.moved(&saturation.scratch, &mut store)));
             saturation.scratch.clear();

@@ -16,7 +16,7 @@ use cil::{Assertion, Located, Spec};
 use rustc_hash::FxHashMap;
 
 use crate::claim::{Claim, Lemmas};
-use crate::horn::{Events, Saturated};
+use crate::horn::{Purpose, Saturated};
 use crate::job::Job;
 use crate::model::Model;
 use crate::threads::Threads;
@@ -44,7 +44,7 @@ struct Schedule<'a> {
     jobs: Vec<Job>,
     /// The jobs that the latest verdicts wait for.
     asked: Vec<usize>,
-    clauses: FxHashMap<Events, Clauses>,
+    clauses: FxHashMap<Purpose, Clauses>,
     /// The steps of all turns so far.
     spent: u64,
     threads: Threads,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::{Clauses, Scenario, Schedule};
 use crate::budget::Budget;
-use crate::horn::{Events, Saturated};
+use crate::horn::{Purpose, Saturated};
 use crate::job::{Job, Status, Tools};
 use crate::{Error, Stop};
 
@@ -54,10 +54,10 @@ impl Schedule<'_> {
         Budget::new(steps, self.deadline, self.options)
     }
 
-    /// The clauses that a job could use, if its first turn has not settled it.
-    fn wish(&self, job: &Job) -> Option<Events> {
-        ((job.turns > 0 || self.options.proofs_first) && job.clauses.is_none())
-            .then(|| Events::for_claim(&self.scenarios[job.scenario].model, &job.claim))?
+    /// The clauses that a job could use, if its first turn has not settled it or others have proved to need clauses.
+    fn wish(&self, job: &Job) -> Option<Purpose> {
+        let is_hard = job.turns > 0 || self.options.proofs_first || self.clauses.values().any(Result::is_ok);
+        (is_hard && job.clauses.is_none()).then(|| Purpose::of(&self.scenarios[job.scenario].model, &job.claim))?
     }
 
     fn work(&mut self, batch: &[usize], steps: u64, is_late: bool) {
@@ -65,11 +65,11 @@ impl Schedule<'_> {
         let due = jobs.iter_mut().enumerate().filter(|(number, _)| batch.binary_search(number).is_ok());
         let mut due: Vec<&mut Job> = due.map(|(_, job)| job).collect();
         let mut untried = Vec::new();
-        for events in due.iter().filter_map(|job| self.wish(job)) {
+        for purpose in due.iter().filter_map(|job| self.wish(job)) {
             let tried =
-                self.clauses.get(&events).is_some_and(|known| known.as_ref().err().is_none_or(|&had| had >= steps));
-            if !tried && !untried.contains(&events) {
-                untried.push(events);
+                self.clauses.get(&purpose).is_some_and(|known| known.as_ref().err().is_none_or(|&had| had >= steps));
+            if !tried && !untried.contains(&purpose) {
+                untried.push(purpose);
             }
         }
         if is_late {
@@ -84,17 +84,17 @@ impl Schedule<'_> {
         self.jobs = jobs;
     }
 
-    fn saturate(&self, untried: Vec<Events>, steps: u64) -> Vec<(Events, Clauses)> {
-        self.threads.map(untried, |events| {
-            let saturated = Saturated::new(&self.scenarios[0].model, &events, &mut self.budget(steps));
-            (events, saturated.map(Arc::new).ok_or(steps))
+    fn saturate(&self, untried: Vec<Purpose>, steps: u64) -> Vec<(Purpose, Clauses)> {
+        self.threads.map(untried, |purpose| {
+            let saturated = Saturated::new(&self.scenarios[0].model, &purpose, &mut self.budget(steps));
+            (purpose, saturated.map(Arc::new).ok_or(steps))
         })
     }
 
-    fn hand_out(&mut self, saturated: Vec<(Events, Clauses)>, jobs: &mut [&mut Job]) {
+    fn hand_out(&mut self, saturated: Vec<(Purpose, Clauses)>, jobs: &mut [&mut Job]) {
         self.clauses.extend(saturated);
         for job in jobs {
-            if let Some(Ok(clauses)) = self.wish(job).and_then(|events| self.clauses.get(&events)) {
+            if let Some(Ok(clauses)) = self.wish(job).and_then(|purpose| self.clauses.get(&purpose)) {
                 job.clauses = Some(clauses.clone());
             }
         }
