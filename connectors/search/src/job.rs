@@ -11,7 +11,7 @@ use crate::accomplice::with_one_accomplice;
 use crate::backward::{self, Distinct, Found, Pass, Query};
 use crate::budget::Budget;
 use crate::claim::{Claim, ClaimKind, Lemmas};
-use crate::horn::Saturated;
+use crate::horn::{Purpose, Saturated};
 use crate::induction::Conjectures;
 use crate::model::Model;
 use crate::terms::Approximation;
@@ -19,8 +19,9 @@ use crate::threads::Threads;
 
 /// The steps that go into looking for a smaller or clearer attack than the one in hand.
 const POLISH_STEPS: u64 = 20_000;
-/// Induction is tried once a typed search has got to this many runs, or has had this many turns after its first.
+/// A search that has got to this many runs regresses.
 const DEEP_RUNS: usize = 12;
+/// The turns after its first that a job may have without induction.
 const PATIENT_TURNS: u32 = 2;
 /// A pass of a proof by induction may have this many runs, and one more for each turn.
 const INDUCTION_RUNS: usize = 5;
@@ -126,9 +127,7 @@ impl Job {
             }
         }
         let overflow = budget.stop.take_if(|stop| *stop == Stop::Memory);
-        // With types, a search that is wide and not deep mostly ends by itself.
-        let regresses = tools.model.untyped || self.covered >= DEEP_RUNS || self.turns > PATIENT_TURNS;
-        if self.is_open() && (self.turns > 0 && regresses || overflow.is_some()) {
+        if self.is_open() && (self.is_due_for_induction(tools.model) || overflow.is_some()) {
             self.try_induction(tools, budget, turn);
         }
         self.turns += 1;
@@ -146,6 +145,12 @@ impl Job {
         if let Some(found) = pass.found {
             self.status = self.polish(tools, budget, found);
         }
+    }
+
+    /// With types and Horn clauses, a search that is wide and not deep mostly ends by itself.
+    fn is_due_for_induction(&self, model: &Model) -> bool {
+        let has_other_means = !model.untyped && Purpose::of(model, &self.claim).is_some() && self.covered < DEEP_RUNS;
+        self.turns > if has_other_means { PATIENT_TURNS } else { 0 }
     }
 
     fn try_induction(&mut self, tools: &Tools, budget: &mut Budget, steps: u64) {
