@@ -463,14 +463,11 @@ fn a_wider_conjecture_still_covers_a_boolean() {
 
 #[test]
 fn a_term_that_doubles_with_each_run_ends_the_search_by_itself() {
-    let copies = ["X"; 8].join(", ");
-    let source = format!(
-        "PROTOCOL Doubled; VARIABLES A, B: Principal; K: Skey; N: Nonce, CRYPTO; X, T: Field; CONSTANTS G: Skey;
-         ASSUMPTIONS HOLDS A: B, K; HOLDS B: A, K;
-         MESSAGES A -> B: {{1, N%X}}K; B -> A: {{1, {copies}}}K%T, G^K; GOALS BELIEVES A: SECRET N; END;"
-    );
-    let verdicts = summary(&source, Options::default());
-    assert!(verdicts[0] == "proved" || verdicts[0].ends_with("Memory"), "{verdicts:?}");
+    let source = "PROTOCOL Doubled; VARIABLES A, B, S: Principal; N, M: Nonce, CRYPTO; X, Y: Field; T: Atom;
+        CONSTANTS K: Skey, CRYPTO; ASSUMPTIONS HOLDS A: B; HOLDS B: S;
+        MESSAGES A -> B: A%{1, X}K; B -> S: {1, X, X, X, X, X, X, X, X}K%{1, Y}K; S -> B: xor(N, M)%T;
+        GOALS BELIEVES S: Y = S; END;";
+    assert_eq!(summary(source, Options::default()), [format!("unknown: {:?}", Reason::Stopped(Stop::Memory))]);
 }
 
 #[test]
@@ -531,4 +528,27 @@ fn an_attack_guesses_no_value_that_it_can_wait_for() {
         _ => None,
     });
     assert!(runs.eq([1, 0]), "{events:?}");
+}
+
+/// B raises what it is sent. It has shown a power of the secret base with some exponents, and gives those away last.
+fn raised_secret_base(exponents: &[&str], given_away: &[&str]) -> Vec<String> {
+    let (all, power, given_away) = (exponents.join(", "), exponents.join("^"), given_away.join(", "));
+    let source = format!(
+        "PROTOCOL Hidden; CONSTANTS P: Skey, CRYPTO; VARIABLES A, B: Principal; {all}, E: Skey, FRESH; T, U, X, K: Skey;
+         DENOTES K = X^E: B; ASSUMPTIONS HOLDS B: A;
+         MESSAGES B -> A: (P^{power})%T, (P^E)%U; A -> B: T%X; B -> A: {given_away}; GOALS BELIEVES B: SECRET K; END;"
+    );
+    summary(&source, Options::default())
+}
+
+#[test]
+fn a_power_of_a_secret_base_is_safe_while_one_of_its_exponents_is() {
+    assert_eq!(raised_secret_base(&["N1", "N2"], &["N1"]), ["proved"]);
+    assert_eq!(raised_secret_base(&["N1", "N2"], &["N1", "N2"]), ["attack of 1"]);
+}
+
+#[test]
+fn an_attack_may_hide_many_exponents_in_a_variable() {
+    let many = ["N1", "N2", "N3", "N4"];
+    assert_eq!(raised_secret_base(&many, &many), ["attack of 1"]);
 }

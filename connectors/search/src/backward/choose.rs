@@ -29,7 +29,7 @@ pub enum Case<'m> {
     /// The attacker applies the exponents in this set, and `hidden` more that lie in a variable.
     Raise {
         exponents: u32,
-        hidden: u8,
+        hidden: usize,
     },
     /// The owner at this position is exposed.
     Exposed(usize),
@@ -39,7 +39,7 @@ pub enum Case<'m> {
         loss: usize,
         step: usize,
     },
-    /// The part, summand, rule or list of conditions with this index.
+    /// The part, summand, rule or list of conditions with this index, or this many hidden exponents.
     Pick(usize),
     /// The destructor with this index applies.
     Open(usize),
@@ -150,6 +150,7 @@ impl<'m> Search<'m, '_> {
             Task::Chain(chain) => return self.chain_cases(chain),
             Task::Read(read) => return self.read_cases(read, goal.before),
             Task::Sum(sum) => return self.sum_cases(sum, goal.before),
+            Task::Hidden(_) => return self.hidden_cases(),
             Task::Own(application) => {
                 self.own_cases(application, goal.before);
                 return Urgency::Easy;
@@ -178,6 +179,7 @@ impl<'m> Search<'m, '_> {
             (Task::Chain(chain), _) => self.follow_chain(chain, before, case),
             (Task::Sum(sum), _) => self.add_up(sum, before, case),
             (Task::Read(read), _) => self.settle_reading(read, before, case),
+            (Task::Hidden(hidden), Case::Pick(count)) => self.unhide(hidden, count, before),
             (Task::Own(application), _) => self.own(application, before, case),
             (Task::Eval { eval, depth }, Case::Pick(rule)) => self.rewrite(eval, rule, depth, before),
             (Task::Eval { eval, .. }, _) => {
@@ -189,7 +191,7 @@ impl<'m> Search<'m, '_> {
                 let run = self.cast(actor, self.model.agents[agent].role);
                 run.is_some_and(|run| self.advance(run, step) && self.happens_before(run, step, before))
             }
-            (Task::Either(..) | Task::Finish(_), _) => false,
+            (Task::Either(..) | Task::Finish(_) | Task::Hidden(_), _) => false,
         }
     }
 

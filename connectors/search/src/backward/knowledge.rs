@@ -8,12 +8,7 @@ use super::order::Moment;
 use super::pattern::Task;
 use super::sums::Sum;
 use crate::model::Access;
-use crate::terms::{Approximation, Head, Kind, Term, Terms};
-
-/// The most exponents of one power whose subsets are listed.
-const MAX_EXPONENTS: usize = 12;
-/// From this many exponents inside a variable on, the search no longer tells how many there are.
-const MANY_HIDDEN: u8 = 3;
+use crate::terms::{Head, Kind, Term, Terms};
 
 type Moments = smallvec::SmallVec<[Moment; 16]>;
 
@@ -72,10 +67,19 @@ impl<'m> Search<'m, '_> {
         }
     }
 
-    /// Demands that the attacker receives an application, as a goal that is split before all others.
+    /// Demands that the attacker gets an application in some other way than by building it.
+    pub(super) fn require_received(&mut self, term: Term, before: Moment) -> bool {
+        self.add_received(term, false, before)
+    }
+
+    /// The same, as a goal that is split before all others.
     pub(super) fn require_first(&mut self, term: Term, before: Moment) -> bool {
+        self.add_received(term, true, before)
+    }
+
+    fn add_received(&mut self, term: Term, is_first: bool, before: Moment) -> bool {
         let sources = self.candidates(term, false);
-        self.pattern.add(Task::Know(Know { term, received: true, is_first: true, sources }), before)
+        self.pattern.add(Task::Know(Know { term, received: true, is_first, sources }), before)
     }
 
     /// The moment at which a fresh value is made.
@@ -201,17 +205,7 @@ impl<'m> Search<'m, '_> {
     fn build_cases(&mut self, term: Term, has_open_base: bool, before: Moment) {
         let has_losses = self.has_losses(before);
         match self.store.kind(term) {
-            Kind::Exp => {
-                let count = self.store.power(term).1.len();
-                if count > MAX_EXPONENTS {
-                    return self.cases.push(Case::Raise { exponents: 0, hidden: 0 });
-                }
-                let all = (1 << count) - 1;
-                self.cases.extend((1..=all).rev().map(|exponents| Case::Raise { exponents, hidden: 0 }));
-                for hidden in (1..=MANY_HIDDEN).filter(|_| has_open_base) {
-                    self.cases.extend((0..all).map(|exponents| Case::Raise { exponents, hidden }));
-                }
-            }
+            Kind::Exp => self.raise_cases(term, has_open_base),
             Kind::Kas => {
                 for swapped in [false, true] {
                     let possible = self.store.trial(|store| {
@@ -257,37 +251,5 @@ impl<'m> Search<'m, '_> {
             Case::Build { swapped: true } => self.store.swap_secrets(term).is_some_and(|term| self.build(term, moment)),
             _ => self.build(term, moment),
         }
-    }
-
-    /// The attacker raises a term that it did not get by raising.
-    fn raise(&mut self, power: Term, chosen: u32, hidden: u8, moment: Moment) -> bool {
-        let (base, exponents) = self.store.power(power);
-        if chosen == 0 && hidden == 0 {
-            return self.store.approximate(Approximation::Exponents);
-        }
-        let part =
-            |wanted| exponents.iter().enumerate().filter(move |(i, _)| chosen >> i & 1 == wanted).map(|(_, &e)| e);
-        let (mut applied, kept): (Vec<Term>, Vec<Term>) = (part(1).collect(), part(0).collect());
-        let mut root = base;
-        if hidden > 0 {
-            let extra: Vec<Term> = (0..hidden).map(|_| self.store.variable(self.store.field)).collect();
-            root = self.store.variable(self.store.field);
-            let raised = self.store.raise(root, &extra, None);
-            if !self.store.unify(base, raised) {
-                return false;
-            } else if hidden == MANY_HIDDEN {
-                self.store.approximate(Approximation::Exponents);
-                root = self.store.variable(self.store.field);
-            }
-            applied.extend(extra);
-        }
-        let term = self.store.raise(root, &kept, None);
-        applied.into_iter().all(|exponent| self.require(exponent, moment))
-            && if kept.is_empty() {
-                self.require(term, moment)
-            } else {
-                let sources = self.candidates(term, false);
-                self.pattern.add(Task::Know(Know { term, received: true, is_first: false, sources }), moment)
-            }
     }
 }

@@ -44,6 +44,7 @@ mod order;
 mod owners;
 mod parts;
 mod pattern;
+mod powers;
 mod probe;
 mod reading;
 mod root;

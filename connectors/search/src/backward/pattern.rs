@@ -6,6 +6,7 @@ use super::chain::Chain;
 use super::facts::Facts;
 use super::knowledge::Know;
 use super::order::{Moment, Order};
+use super::powers::Hidden;
 use super::reading::Read;
 use super::sums::Sum;
 use crate::model::{Condition, Eval, Source};
@@ -42,6 +43,7 @@ pub enum Task<'m> {
     Chain(Chain<'m>),
     Sum(Sum),
     Read(Read<'m>),
+    Hidden(Hidden),
     /// `depth` counts the rewrites that led to it.
     Eval {
         eval: Eval,
