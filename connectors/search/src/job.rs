@@ -166,9 +166,7 @@ impl Job {
         let doubt = doubt(&pass, model);
         if !pass.complete {
             // A pass with fewer runs may still settle something.
-            if self.turns > 0 {
-                self.bound = (self.covered + self.bound).div_ceil(2);
-            }
+            self.bound = (self.covered + self.bound).div_ceil(2);
         } else if !pass.cut && doubt.is_none() {
             self.status = Status::Holds;
         } else {

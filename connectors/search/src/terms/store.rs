@@ -332,7 +332,7 @@ impl std::fmt::Display for Approximation {
             Approximation::Xor => "the laws of xor on a variable that is nested in its own sum",
             Approximation::Rewriting => "an equation that can apply again and again",
             Approximation::Inversion => "INVERT on a term that an equation rewrites for some values",
-            Approximation::Typing => "an equation that applies to some types of a value and not to others",
+            Approximation::Typing => "a rewrite that depends on what a sum or a power comes to",
             Approximation::Arguments => "the laws of a function on a value of another type than it is declared for",
             Approximation::Unconstrained => "a variable that a role uses although no message fixes its value",
         })
