@@ -552,3 +552,12 @@ fn an_attack_may_hide_many_exponents_in_a_variable() {
     let many = ["N1", "N2", "N3", "N4"];
     assert_eq!(raised_secret_base(&many, &many), ["attack of 1"]);
 }
+
+#[test]
+fn two_branches_may_make_one_value_of_their_fresh_ones() {
+    let source = "PROTOCOL Sorted; VARIABLES A, B: PKUser; N, X: Nonce, CRYPTO; V: Atom;
+        ASSUMPTIONS HOLDS A: B; HOLDS B: A; MESSAGES B -> A: N; A -> B: X;
+        IF N < X THEN V = [N, X]; B -> A: V; A -> B: {A, B, V}sk(A); ELSE V = [X, N]; B -> A: V; A -> B: {A, B, V}sk(A); ENDIF;
+        GOALS INJECTIVE PRECEDES A: B | V; END;";
+    assert_eq!(summary(source, Options::default()), ["attack of 3"]);
+}

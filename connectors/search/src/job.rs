@@ -21,8 +21,8 @@ use crate::threads::Threads;
 const POLISH_STEPS: u64 = 20_000;
 /// A search that has got to this many runs regresses.
 const DEEP_RUNS: usize = 12;
-/// The turns after its first that a job may have without induction.
-const PATIENT_TURNS: u32 = 2;
+/// From this turn on, a job tries induction on a thread of its own, unless the user has asked for a bound.
+const LONG_TURN: u32 = 3;
 /// A pass of a proof by induction may have this many runs, and one more for each turn.
 const INDUCTION_RUNS: usize = 5;
 
@@ -106,10 +106,30 @@ impl Job {
 
     /// Works until the claim is settled or the budget is spent.
     pub fn work(&mut self, tools: &Tools, budget: &mut Budget) {
-        let turn = budget.steps();
+        let whole = budget.clone();
         if self.turns == 0 && tools.proofs_first {
-            self.try_induction(tools, budget, turn);
+            let induction = self.induction(tools, whole.clone());
+            self.take_up(induction());
         }
+        if self.turns >= LONG_TURN && self.limit == usize::MAX {
+            let induction = self.induction(tools, whole);
+            let ((), result) = tools.threads.join(|| self.deepen(tools, budget), induction);
+            self.take_up(result);
+        } else {
+            self.deepen(tools, budget);
+            if self.is_open() && (self.regresses(tools.model) || budget.stop == Some(Stop::Memory)) {
+                let induction = self.induction(tools, whole);
+                self.take_up(induction());
+            }
+        }
+        self.turns += 1;
+        if self.is_open() && budget.stop == Some(Stop::Memory) {
+            self.status = Status::Stuck(budget.stop);
+        }
+    }
+
+    /// Makes passes with more and more runs.
+    fn deepen(&mut self, tools: &Tools, budget: &mut Budget) {
         if self.turns == 0 && tools.model.untyped && self.is_open() {
             self.try_with_types(tools, budget);
         }
@@ -126,14 +146,6 @@ impl Job {
                 break;
             }
         }
-        let overflow = budget.stop.take_if(|stop| *stop == Stop::Memory);
-        if self.is_open() && (self.is_due_for_induction(tools.model) || overflow.is_some()) {
-            self.try_induction(tools, budget, turn);
-        }
-        self.turns += 1;
-        if self.is_open() && overflow.is_some() {
-            self.status = Status::Stuck(overflow);
-        }
     }
 
     /// Without types the search is far wider, and an execution that keeps to them often serves as well.
@@ -147,19 +159,38 @@ impl Job {
         }
     }
 
-    /// With types and Horn clauses, a search that is wide and not deep mostly ends by itself.
-    fn is_due_for_induction(&self, model: &Model) -> bool {
-        let has_other_means = !model.untyped && Purpose::of(model, &self.claim).is_some() && self.covered < DEEP_RUNS;
-        self.turns > if has_other_means { PATIENT_TURNS } else { 0 }
+    /// Is a short turn worth an induction? With types and Horn clauses, a search that is not deep mostly ends by itself.
+    fn regresses(&self, model: &Model) -> bool {
+        (1..LONG_TURN).contains(&self.turns)
+            && (model.untyped || Purpose::of(model, &self.claim).is_none() || self.covered >= DEEP_RUNS)
     }
 
-    fn try_induction(&mut self, tools: &Tools, budget: &mut Budget, steps: u64) {
+    /// A turn of the proof by induction, which can run beside the rest of the job. It gives the conjectures back, and
+    /// whether they prove the claim.
+    fn induction<'t>(
+        &mut self,
+        tools: &'t Tools,
+        mut budget: Budget,
+    ) -> impl FnOnce() -> (Conjectures, bool) + use<'t> {
         let mut conjectures = std::mem::take(&mut self.conjectures);
-        let query = self.query(tools, INDUCTION_RUNS + self.turns as usize, 0);
-        if Conjectures::suit(tools.model) && budget.extra(steps, |budget| conjectures.work(query, budget)) {
+        let (claim, clauses, turn) = (self.claim.clone(), self.clauses.clone(), self.turns);
+        let (model, lemmas) = (tools.model, tools.lemmas);
+        move || {
+            let query = Query {
+                clauses: clauses.as_deref(),
+                turn,
+                ..Query::new(model, &claim, lemmas, INDUCTION_RUNS + turn as usize)
+            };
+            let is_proved = Conjectures::suit(model) && conjectures.work(query, &mut budget);
+            (conjectures, is_proved)
+        }
+    }
+
+    fn take_up(&mut self, (conjectures, is_proved): (Conjectures, bool)) {
+        self.conjectures = conjectures;
+        if is_proved && matches!(self.status, Status::Open | Status::Stuck(_)) {
             self.status = Status::Holds;
         }
-        self.conjectures = conjectures;
     }
 
     fn record(&mut self, pass: Pass, steps: u64, model: &Model) {
@@ -223,9 +254,8 @@ impl Job {
     }
 
     fn query<'q, 't: 'q>(&'q self, tools: &Tools<'t>, bound: usize, enough: usize) -> Query<'q> {
-        let (model, claim, clauses, turn) = (tools.model, &self.claim, self.clauses.as_deref(), self.turns);
-        let lemmas = tools.lemmas;
-        Query { model, claim, lemmas, clauses, bound, enough, distinct: Distinct::Nowhere, well_typed: false, turn }
+        let query = Query::new(tools.model, &self.claim, tools.lemmas, bound);
+        Query { clauses: self.clauses.as_deref(), enough, turn: self.turns, ..query }
     }
 
     fn search(&self, query: Query, tools: &Tools, budget: &mut Budget) -> Pass {

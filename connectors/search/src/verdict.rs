@@ -161,7 +161,9 @@ fn injective(model: &Model, claim: Claim, goal: &Located, limit: Option<usize>, 
 /// Has no other run that makes the claim the same value for the variable?
 fn is_own(model: &Model, claim: &Claim, name: &Name) -> bool {
     let values: Vec<_> = claim.steps.iter().map(|&step| model.templates[claim.role].slot(step, name)).collect();
-    values.iter().all(|&value| value.is_some_and(|value| model.is_unique(value)))
+    // Two branches may have their fresh values in different places of one term.
+    let are_alike = |value| values.iter().all(|&other| other == Some(value)) || model.store.kind(value) == Kind::Name;
+    values.iter().all(|value| value.is_some_and(|value| are_alike(value) && model.is_unique(value)))
 }
 
 /// Is it proved that no partner serves two runs?

@@ -96,6 +96,14 @@ pub struct Query<'m> {
     pub turn: u32,
 }
 
+impl<'m> Query<'m> {
+    /// Any trace within the bound, in a first turn.
+    pub fn new(model: &'m Model<'m>, claim: &'m Claim, lemmas: &'m Lemmas, bound: usize) -> Self {
+        let (enough, distinct) = (bound, Distinct::Nowhere);
+        Query { model, claim, lemmas, clauses: None, bound, enough, distinct, well_typed: false, turn: 0 }
+    }
+}
+
 /// How a pass ended.
 #[derive(Debug, Default)]
 pub struct Pass {

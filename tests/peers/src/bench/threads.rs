@@ -12,7 +12,7 @@ use crate::measure::{Finished, command};
 use crate::{library, ours};
 
 /// Classic protocols that are hard with `--untyped`, each with whether only its first goal is checked.
-const UNTYPED: [(&str, bool); 2] = [("kao_chow_1", false), ("yahalom_paulson", true)];
+const UNTYPED: [(&str, bool); 2] = [("kerberos_v5", false), ("encrypted_key_exchange", true)];
 
 /// The bounds that are tried on those.
 const RUNS: RangeInclusive<usize> = 3..=20;
