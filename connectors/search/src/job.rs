@@ -8,11 +8,10 @@ use cil::trace::{Attack, Trace};
 
 use crate::Stop;
 use crate::accomplice::with_one_accomplice;
-use crate::backward::{self, Distinct, Found, Pass, Query};
+use crate::backward::{self, Conjectures, Distinct, Found, Pass, Query};
 use crate::budget::Budget;
 use crate::claim::{Claim, ClaimKind, Lemmas};
 use crate::horn::{Purpose, Saturated};
-use crate::induction::Conjectures;
 use crate::model::Model;
 use crate::terms::Approximation;
 use crate::threads::Threads;

@@ -27,7 +27,6 @@ mod backward;
 mod budget;
 mod claim;
 mod horn;
-mod induction;
 mod job;
 mod model;
 mod outcome;

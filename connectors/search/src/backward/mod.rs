@@ -25,7 +25,7 @@
 //!     fixed derivation open such a term as soon as it has it.
 //! 11. **Underivable.** The Horn clauses, which over-approximate all executions, cannot derive what is to be known.
 //!
-//! In a proof by induction, `conjectures` adds two more: a term has a value in it that is yet to be made, or a term is
+//! `induction` adds two more: a term has a value in it that is yet to be made, or a term is
 //! received although a conjecture covers it.
 //!
 //! A case that needs more runs than the bound is cut, and then the search proves nothing beyond the bound.
@@ -34,10 +34,10 @@
 
 mod chain;
 mod choose;
-mod conjectures;
 mod constraints;
 mod drawing;
 mod facts;
+mod induction;
 mod knowledge;
 mod normal;
 mod order;
@@ -49,7 +49,6 @@ mod probe;
 mod reading;
 mod root;
 mod runs;
-mod shapes;
 mod sums;
 mod witness;
 
@@ -58,7 +57,7 @@ use std::ops::Range;
 use cil::interpreter::ReplayError;
 use cil::trace::Trace;
 
-pub use conjectures::check;
+pub use induction::Conjectures;
 pub use parts::search;
 pub use root::Distinct;
 
@@ -135,7 +134,7 @@ struct Search<'m, 'j> {
     pattern: Pattern<'m>,
     plan: root::Plan,
     oracle: Option<Oracle<'m>>,
-    induction: Option<conjectures::Induction<'j>>,
+    induction: Option<induction::Induction<'j>>,
     /// The cases of the goals that are being split, outermost first.
     cases: Vec<Case<'m>>,
     /// The probe under way.

@@ -2,7 +2,7 @@
 
 use cil::{Loss, Name};
 
-use super::conjectures::Timing;
+use super::induction::Timing;
 use super::order::Moment;
 use super::pattern::{Constraint, Run};
 use super::{Query, Search, Stop};

@@ -1,18 +1,18 @@
-//! A pass that rests on conjectures (`crate::induction`). It is about the claim itself, or about one of them.
+//! A pass that rests on conjectures. It is about the claim itself, or about one of them.
 //!
 //! A pass about a conjecture adds a goal to the claim's root: the attacker receives a term of that shape, and before it
 //! none of any conjectured shape. That moment is the *horizon*. In the pass about the claim it is the deadline. Up to
 //! the horizon, the attacker can only build a term that a conjecture covers.
 
-use super::facts::Origin;
-use super::knowledge::Know;
-use super::order::Moment;
-use super::parts::Position;
-use super::pattern::Task;
-use super::{Query, Search, Stop};
+use super::{Conjectures, Finding, Shape};
+use crate::backward::facts::Origin;
+use crate::backward::knowledge::Know;
+use crate::backward::order::Moment;
+use crate::backward::parts::Position;
+use crate::backward::pattern::Task;
+use crate::backward::{Query, Search, Stop};
 use crate::budget::Budget;
 use crate::claim::ClaimKind;
-use crate::induction::{Conjectures, Finding, Shape};
 use crate::model::Access;
 use crate::terms::{Kind, Term};
 
@@ -36,7 +36,12 @@ pub struct Timing {
     first: Option<Term>,
 }
 
-pub fn check(query: Query, shape: Option<&Shape>, conjectures: &mut Conjectures, budget: &mut Budget) -> Finding {
+pub(super) fn check(
+    query: Query,
+    shape: Option<&Shape>,
+    conjectures: &mut Conjectures,
+    budget: &mut Budget,
+) -> Finding {
     let mut search = Search::new(query, Position::whole(), budget, &|_| Ok(()));
     search.induction = Some(Induction { conjectures, shape, used: Vec::new(), failure: None });
     let is_over = search.explore_all();
@@ -50,7 +55,7 @@ pub fn check(query: Query, shape: Option<&Shape>, conjectures: &mut Conjectures,
 
 impl Search<'_, '_> {
     /// Completes a root: sets its deadline, and asks for a term of the shape that the pass is about.
-    pub(super) fn start_induction(&mut self) -> bool {
+    pub(in crate::backward) fn start_induction(&mut self) -> bool {
         let Some(Induction { shape, .. }) = self.induction else { return true };
         let (secret, mut deadline) = match &self.query.claim.kind {
             ClaimKind::Secret(name) => {
@@ -84,13 +89,13 @@ impl Search<'_, '_> {
     }
 
     /// Is what the attacker knows by this moment of no concern to the conjecture that the pass is about?
-    pub(super) fn is_beside_the_point(&mut self, moment: Moment) -> bool {
+    pub(in crate::backward) fn is_beside_the_point(&mut self, moment: Moment) -> bool {
         let horizon = self.plan.timing.first.and_then(|_| self.horizon());
         horizon.is_some_and(|horizon| !self.pattern.order.reaches(moment, horizon))
     }
 
     /// Deals with a pattern that is about to get another run. `None` if it has to get it.
-    pub(super) fn spare_a_run(&mut self) -> Option<Result<(), Stop>> {
+    pub(in crate::backward) fn spare_a_run(&mut self) -> Option<Result<(), Stop>> {
         let goals = self.goals_before_horizon();
         if goals.iter().any(|&(_, know, before)| self.is_premature(know.term, before)) {
             Some(Ok(()))
@@ -156,7 +161,7 @@ impl Search<'_, '_> {
     }
 
     /// Ends the pass at a branch that lives.
-    pub(super) fn fail_induction(&mut self) -> Result<(), Stop> {
+    pub(in crate::backward) fn fail_induction(&mut self) -> Result<(), Stop> {
         let example = self.plan.timing.first.zip(self.horizon()).map(|(first, horizon)| self.shape_of(first, horizon));
         if let Some(induction) = &mut self.induction {
             induction.failure = Some(Finding::Fails(example));

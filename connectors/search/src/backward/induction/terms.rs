@@ -2,12 +2,12 @@
 //!
 //! Every instance of a term has the term's shape, and every term of a shape is an instance of [`Search::instance`].
 
-use super::Search;
-use super::chain::{Chain, Target};
-use super::facts::Origin;
-use super::order::Moment;
-use super::pattern::Task;
-use crate::induction::{Marks, Shape};
+use super::{Marks, Shape};
+use crate::backward::Search;
+use crate::backward::chain::{Chain, Target};
+use crate::backward::facts::Origin;
+use crate::backward::order::Moment;
+use crate::backward::pattern::Task;
 use crate::model::{Access, Model};
 use crate::terms::{Head, Kind, Term};
 

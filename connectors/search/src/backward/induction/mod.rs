@@ -11,16 +11,19 @@
 //! shape around one of its goals that covers no *example*. A conjecture whose pass has a live branch is refuted and
 //! leaves an example, and the passes that rested on it are done again.
 
+mod pass;
 mod shape;
+mod terms;
 mod widen;
 
 use std::collections::VecDeque;
 
-pub use shape::{Marks, Shape};
+pub use pass::{Induction, Timing};
 
-use crate::backward::{self, Query};
+use super::Query;
 use crate::budget::Budget;
 use crate::model::Model;
+use shape::{Marks, Shape};
 
 /// A new conjecture is tried at once for this many steps, as most false ones fail sooner.
 const GLANCE_STEPS: u64 = 100;
@@ -32,7 +35,7 @@ const LOOKS_A_STEP: u64 = 16;
 const MAX_SIZE: usize = 64;
 
 /// How a pass ended.
-pub enum Finding {
+enum Finding {
     /// Every branch died, given these conjectures.
     Rests(Vec<usize>),
     /// A branch lived. In it, the term that the pass asked for has this shape.
@@ -63,7 +66,7 @@ impl Conjectures {
         model.environment.is_none() && model.uncovered.is_none() && !model.theory.has(cil::prelude::XOR)
     }
 
-    pub fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.all.len()
     }
 
@@ -84,7 +87,7 @@ impl Conjectures {
 
     fn pass(&mut self, index: Option<usize>, query: Query, budget: &mut Budget) -> Finding {
         let shape = index.map(|index| self.all[index].0.clone());
-        backward::check(query, shape.as_ref(), self, budget)
+        pass::check(query, shape.as_ref(), self, budget)
     }
 
     fn check(&mut self, index: usize, query: Query, budget: &mut Budget) {
@@ -104,12 +107,12 @@ impl Conjectures {
     }
 
     /// A conjecture that covers the shape.
-    pub fn covering(&self, shape: &Shape) -> Option<usize> {
+    fn covering(&self, shape: &Shape) -> Option<usize> {
         (0..self.all.len()).find(|&index| self.stands(index) && self.all[index].0.covers(shape))
     }
 
     /// A new conjecture that covers the shape, unless the examples speak against it.
-    pub fn guess(
+    fn guess(
         &mut self,
         shape: &Shape,
         can_build: &impl Fn(&Shape) -> bool,

@@ -1,0 +1,57 @@
+//! Rule 11: what the clauses must still derive.
+
+use super::*;
+
+#[test]
+fn know_nothing_of_what_an_environment_exposes() {
+    keeping_n("", "A -> B: {N}K; B -> A: {N}L;").environment(&format!("{ALICE_AND_BOB} EXPOSED L;")).is_attacked();
+}
+
+#[test]
+fn a_derivation_that_is_too_long_to_follow_may_exist() {
+    let hashes = list(0..100, |i| nested("sha(", 5, &format!("{{{i}, N}}")));
+    protocol(&format!(
+        "ASSUMPTIONS HOLDS A: B; MESSAGES A -> B: N%U, sha(K), A%T; B -> A: mac(L, T)%mac(L, {{{hashes}}});
+         GOALS BELIEVES A: A = B;"
+    ))
+    .is_attacked();
+}
+
+#[test]
+fn a_guessable_value_reaches_its_run_before_it_is_made() {
+    keeping_n("X, Z: Nonce;", "A -> B: {N}K, A%X; B -> A: Z; A -> B: A; X = Z; B -> C: {Z, N}L; C -> B: N;")
+        .is_attacked();
+}
+
+#[test]
+fn a_run_takes_its_own_fresh_value_for_its_partner() {
+    protocol(
+        "Kbc: Skey; Z: Nonce; ASSUMPTIONS HOLDS A: B, C; HOLDS B: Kbc; HOLDS C: B, Kbc;
+         MESSAGES A -> B: {1, N}K; B -> A: M%T; A -> C: A; C -> B: C; C = M; B -> A: {2, M%Z, N}K; A -> B: N;
+         GOALS BELIEVES A: SECRET N;",
+    )
+    .untyped()
+    .is_attacked();
+}
+
+#[test]
+fn each_way_to_pass_a_test_counts() {
+    for (values, test) in [("1%X, 2%Y", "X <= Y"), ("1%X, 1%Y", "X <= Y"), ("1%X, 1%Y", "NOT(X = 1 AND Y = 2)")] {
+        keeping_n("X, Y: Nat;", &format!("A -> B: {{{values}, N}}K; {test}; B -> A: N;")).is_attacked();
+    }
+}
+
+#[test]
+fn a_clause_with_a_partner_does_not_subsume_one_without() {
+    protocol(
+        "ASSUMPTIONS HOLDS A: B; HOLDS B: C; MESSAGES A -> B: {A, B}K; B -> C: A, B; C -> B: {A, B}K%U;
+         GOALS PRECEDES A: B;",
+    )
+    .is_attacked();
+}
+
+#[test]
+fn a_clause_with_two_like_premises_does_not_subsume_its_own_resolvent() {
+    keeping_n("X, Y: Nonce;", "A -> B: {1, N}L, X, {X}K%U, sha(L)%T, A%Y, A%sha({X}K), A%sha({Y}K); B -> A: N;")
+        .is_attacked();
+}

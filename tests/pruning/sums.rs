@@ -1,0 +1,55 @@
+//! The cases of a sum that the attacker knows.
+
+use super::*;
+
+#[test]
+fn a_summand_is_built_from_what_another_run_reveals() {
+    keeping_n(ATOMS, "A -> B: {M}K, xor(xor(N, sha(M)), sha({1, M}))%X; B -> A: M;").is_attacked();
+}
+
+#[test]
+fn two_sums_of_one_form_are_two_readings() {
+    keeping_n(
+        ATOMS,
+        "A -> B: xor(K, sha({1, L}))%X, xor(xor(sha({1, L}), sha({2, L})), N)%Y,
+         xor(sha({2, L}), M)%Z, xor(M, K)%W;",
+    )
+    .is_attacked();
+}
+
+#[test]
+fn the_attacker_sends_a_sum_before_it_knows_the_variable_in_it() {
+    keeping_n(ATOMS, "A -> B: A; B -> A: sha(M)%T; A -> B: A%xor(X, M); B -> A: M%U, X; B -> A: {1, X}L; A -> B: N;")
+        .is_attacked();
+}
+
+#[test]
+fn a_variable_does_not_absorb_a_sum_that_has_its_hash() {
+    keeping_n(ATOMS, "A -> B: A; B -> A: B%X; xor(X, sha(X)) = xor(A, sha(A)); A -> B: N;").is_attacked();
+}
+
+#[test]
+fn a_hash_may_vanish_into_a_variable_that_it_does_not_contain() {
+    keeping_n(ATOMS, &format!("A -> B: A; B -> A: B%X, B%Y; {TANGLED} A -> B: N;")).is_not_proved();
+    protocol(
+        "Kab: Skey; S: Skey, FRESH; ASSUMPTIONS HOLDS A: B, Kab; HOLDS B: Kab;
+         MESSAGES A -> B: A, S; B -> A: {xor(mac(sha({A, B}), S), S)}Kab; GOALS PRECEDES B: A | Kab;",
+    )
+    .gives(&["proved"]);
+}
+
+#[test]
+fn a_tangled_sum_may_be_known() {
+    // The attacker sends 0 for Z, and later M for X and S for Y.
+    keeping_n(
+        &format!("{ATOMS} S: Nonce, CRYPTO;"),
+        "A -> B: sha({M, S})%T; B -> A: B%Z; A -> B: M%U, S%W; B -> A: B%X, B%Y;
+         Z = xor(xor(xor(X, sha(X)), xor(Y, sha(Y))), xor(xor(M, sha(M)), xor(S, sha(S)))); A -> B: N;",
+    )
+    .is_not_proved();
+}
+
+#[test]
+fn a_sum_lies_in_a_list_that_is_passed_on() {
+    keeping_n(ATOMS, "A -> B: {1, [A, xor(N, M)]%Z}L, M; B -> A: Z%T;").is_attacked();
+}

@@ -1,0 +1,67 @@
+//! Searches that need the Horn clauses or induction to end.
+
+use super::*;
+
+#[test]
+fn the_horn_clauses_keep_a_long_attack_that_ends_in_a_decryption() {
+    // Each run of B moves M one place forward, and gives what is in front to whoever asks.
+    let source =
+        "PROTOCOL Shift; VARIABLES A, B: PKUser; M: Nonce, CRYPTO; N, X1, X2, X3, X4, X5, X6: Nonce; T, U: Atom;
+        ASSUMPTIONS HOLDS A: B;
+        MESSAGES A -> B: A, {N%X1, N%X2, N%X3, N%X4, N%X5, M%X6}pk(B);
+                 B -> A: {X1}pk(A)%T, {X2, X3, X4, X5, X6, X1}pk(B)%U;
+        GOALS SECRET M; END;";
+    assert_eq!(summary(source, Options::default()), ["attack of 7"]);
+}
+
+#[test]
+fn the_horn_clauses_keep_the_items_of_a_pair_that_lies_too_deep_for_them() {
+    for layers in 12..=14 {
+        let sealed = (0..layers).fold("{N, M}".to_owned(), |inner, _| format!("e(K, {inner})"));
+        let source = format!(
+            "TYPESPEC E; FUNCTIONS e(Skey, Field): Atom; VARIABLES U: Skey; V: Field; AXIOMS INVERT e(U, V): V | U; END;
+             PROTOCOL Peel; IMPORTS E; VARIABLES A, B: Principal; N, M: Nonce, CRYPTO; X, T: Field;
+             CONSTANTS K: Skey, CRYPTO; ASSUMPTIONS HOLDS A: B;
+             MESSAGES A -> B: {sealed}%e(K, X); B -> A: X%T; GOALS SECRET N; END;"
+        );
+        assert!(summary(&source, Options::default())[0].starts_with("attack"), "{layers}");
+    }
+}
+
+#[test]
+fn the_horn_clauses_keep_a_run_that_learns_from_its_own_fresh_value() {
+    let sealed = (0..9).fold("N".to_owned(), |inner, _| format!("e(K, {inner})"));
+    let source = format!(
+        "TYPESPEC E; FUNCTIONS e(Skey, Field): Atom; VARIABLES U: Skey; F: Field; AXIOMS INVERT e(U, F): F | U; END;
+         PROTOCOL Own; IMPORTS E; VARIABLES A, B: Principal; N: Nonce, CRYPTO; X, T: Field; V, W: Skey;
+         CONSTANTS K: Skey, CRYPTO; ASSUMPTIONS HOLDS A: B;
+         MESSAGES {{V, W}} = {{sha(N), sha({{N, A}})}}; A -> B: {sealed}%e(K, X); B -> A: X%T; GOALS SECRET N; END;"
+    );
+    assert_eq!(summary(&source, Options::default()), ["attack of 10"]);
+}
+
+#[test]
+fn induction_settles_protocols_in_which_a_concatenation_can_grow_without_end() {
+    let verdicts = summary(&library("classic/nsl"), untyped());
+    let proved = verdicts.iter().map(|verdict| verdict == "proved");
+    // A takes two of B's nonces for one, and so agrees with no run of B.
+    assert!(proved.eq([true, true, true, true, true, true, false, true, false]), "{verdicts:?}");
+    assert_eq!(summary(&library("classic/wide_mouthed_frog"), untyped())[0], "proved");
+    assert_eq!(summary(&library("classic/ns_signature"), untyped())[0], "proved");
+}
+
+#[test]
+fn a_wider_conjecture_still_covers_a_boolean() {
+    let source =
+        "PROTOCOL Vote; VARIABLES A, B: Principal; K: Skey; N: Nonce; FUNCTIONS vote(Skey, Nonce, Boolean): Atom;
+        ASSUMPTIONS HOLDS A: B, K; HOLDS B: A, K; MESSAGES A -> B: N, vote(K, N, true); GOALS PRECEDES A: B | N; END;";
+    assert_eq!(summary(source, Options { proofs_first: true, ..Options::default() }), ["attack of 2"]);
+}
+
+#[test]
+fn a_counter_that_runs_pass_back_and_forth_is_proved_by_induction() {
+    let source = "PROTOCOL Counted; VARIABLES A, B: Principal; K: Skey; N: Nonce, CRYPTO;
+        ASSUMPTIONS HOLDS A: B, K; HOLDS B: A, K;
+        MESSAGES A -> B: {A, B, N}K; B -> A: {A, B, N + 1}K; A -> B: {A, B, N - 1}K; GOALS SECRET N; END;";
+    assert_eq!(summary(source, Options::default()), ["proved", "proved"]);
+}

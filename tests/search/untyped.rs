@@ -1,0 +1,45 @@
+//! What changes with `--untyped`.
+
+use super::*;
+
+#[test]
+fn without_types_a_key_says_nothing_of_the_partner_that_it_is_shared_with() {
+    let source = "PROTOCOL Named; VARIABLES A, B, S: Principal; Kas, Kbs: Skey; N: Nonce, CRYPTO; T, U: Field;
+        ASSUMPTIONS HOLDS A: B, S, Kas; HOLDS S: Kas, Kbs; HOLDS B: S, Kbs;
+        MESSAGES A -> S: A; S -> A: {2}Kbs%U; A -> S: U%{2}Kbs, {1, B}Kas, {1, N}Kas%T; S -> B: B; GOALS SECRET N; END;";
+    assert_eq!(summary(source, Options { untyped: true, ..Options::default() }), ["attack of 2"]);
+}
+
+#[test]
+fn without_types_a_server_takes_a_secret_for_the_name_of_its_partner() {
+    let source = "PROTOCOL Named; VARIABLES A, B, S: Principal; Kas, Kbs: Skey; N: Nonce, CRYPTO; T: Field;
+        ASSUMPTIONS HOLDS A: B, S, Kas; HOLDS S: Kas, Kbs; HOLDS B: S, Kbs;
+        MESSAGES A -> S: A, {1, B}Kas, {1, N}Kas%T; S -> B: B, {2, A}Kbs; GOALS SECRET N; END;";
+    assert_eq!(summary(source, Options::default()), ["proved"]);
+    assert_eq!(summary(source, Options { untyped: true, ..Options::default() }), ["attack of 2"]);
+}
+
+#[test]
+fn without_types_a_goal_is_still_seen_to_be_reached() {
+    let options = Options { untyped: true, runs: Some(3), line: Some(17), ..Options::default() };
+    let verdicts = summary(&library("classic/nsl_three_party"), options);
+    assert!(!verdicts.is_empty() && verdicts.iter().all(|verdict| !verdict.starts_with("unknown")), "{verdicts:?}");
+}
+
+#[test]
+fn without_types_a_server_is_still_honest() {
+    let source = "PROTOCOL Served; VARIABLES C: Client; S: Server; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS C: S;
+        MESSAGES C -> S: C, {N}csk(C)%{N}ssk(S, C); GOALS SECRET N; END;";
+    assert_eq!(summary(source, untyped()), ["proved", "proved"]);
+}
+
+#[test]
+fn two_long_concatenations_do_not_have_all_their_unifiers_listed() {
+    let names = |stem: &str| (0..14).map(|i| format!("{stem}{i}")).collect::<Vec<_>>().join(", ");
+    let (xs, ys) = (names("X"), names("Y"));
+    let source = format!(
+        "PROTOCOL Long; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; {xs}, {ys}: Nonce; T: Atom; ASSUMPTIONS HOLDS A: B;
+         MESSAGES A -> B: A, {xs}, {ys}; B -> A: sha({{{{N}}sha({{{xs}}})}}'sha({{{ys}}}))%T; GOALS PRECEDES A: B; END;"
+    );
+    assert_eq!(summary(&source, untyped()), ["attack of 1"]);
+}
