@@ -64,6 +64,15 @@ impl Order {
         !self.reaches(to, from) && self.connect(from, to)
     }
 
+    /// Puts each of the moments before `to` that makes no cycle.
+    pub fn precede_where_possible(&mut self, mut moments: Vec<Moment>, to: Moment) {
+        moments.sort_unstable_by_key(|moment| moment.0);
+        moments.dedup();
+        self.mark_from(to);
+        moments.retain(|&moment| !self.is_marked(moment));
+        moments.into_iter().for_each(|from| _ = self.connect(from, to));
+    }
+
     fn connect(&mut self, from: Moment, to: Moment) -> bool {
         let previous = std::mem::replace(&mut self.vertices[from.0 as usize].edge, self.edges.len() as u32);
         self.vertices[to.0 as usize].entering += 1;

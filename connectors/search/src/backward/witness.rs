@@ -59,14 +59,13 @@ impl Search<'_, '_> {
             let template = &model.templates[run.template];
             for step in template.history(run.step) {
                 let fields = template.steps[step].demands.known.iter().map(|&field| field + run.shift);
-                for part in self.store.subterms_of(fields) {
-                    let is_guessed =
-                        self.store.kind(part) == Kind::Name && is_guessable(&model.symbols[self.store.head(part)]);
-                    if let Some(made) = self.making_of(part).filter(|_| is_guessed) {
-                        let received = self.moment(index, step);
-                        self.pattern.order.precede(made, received);
-                    }
-                }
+                let mut values = self.store.subterms_of(fields);
+                values.retain(|&part| {
+                    self.store.kind(part) == Kind::Name && is_guessable(&model.symbols[self.store.head(part)])
+                });
+                let made = values.into_iter().filter_map(|value| self.making_of(value)).collect();
+                let received = self.moment(index, step);
+                self.pattern.order.precede_where_possible(made, received);
             }
         }
     }

@@ -82,11 +82,19 @@ impl<'a> Abstraction<'a> {
                 model.store.kind(term) == Kind::Var
                     && (is_principal(term) || model.symbols[head].access != Access::Public)
             };
-            // A partner that the run has yet to learn, or what this step works out, may come from the value itself.
-            let received = LazyCell::new(|| model.parts_received(&template.steps[step].demands));
+            // A partner that the run has yet to learn, or what this step works out, may come from the value itself. So
+            // may all that the run has worked out with such a partner's key.
+            let is_partner = |at: usize, name: &Name| at == 0 && role.is_some_and(|role| role.has_partner(name));
+            let is_wary =
+                template.steps[0].bindings.iter().any(|(name, term)| is_partner(0, name) && !is_principal(*term));
+            let fields = |at: usize| template.steps[at].demands.known.iter().copied();
+            let received = LazyCell::new(|| match is_wary {
+                true => model.store.subterms_of(template.history(step).flat_map(fields)),
+                false => model.parts_received(&template.steps[step].demands),
+            });
             let is_fixed = &|at: usize, (name, term): &(Name, Term)| {
-                let is_partner = at == 0 && role.is_some_and(|role| role.has_partner(name));
-                counts(term) && (is_principal(*term) || !is_partner && (at != step || received.contains(term)))
+                let is_older = || at != step && !is_wary || received.contains(term);
+                counts(term) && (is_principal(*term) || !is_partner(at, name) && is_older())
             };
             let bound = template
                 .history(step)

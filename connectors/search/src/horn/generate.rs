@@ -26,7 +26,9 @@ impl<'m> Saturation<'m> {
         let model = self.model;
         for (index, template) in model.templates.iter().enumerate() {
             let signals = match events {
-                Events::Players if model.role(index).is_some() => vec![(0, vec![template.player()])],
+                Events::Players if model.role(index).is_some() => {
+                    template.first_steps(|step| template.steps[step].active.then(|| vec![template.player()]))
+                }
                 Events::Partners(peer, variables) if *peer == index => template.signals(variables),
                 _ => Vec::new(),
             };
