@@ -104,8 +104,10 @@ SECTIONS {
       .text.*_ZN10cil_search5claim*
       .text.*_ZN10cil_search5model*
       .text.*_ZN10cil_search5model4laws*
+      .text.*_ZN10cil_search5model4seen*
       .text.*_ZN10cil_search5model5build*
       .text.*_ZN10cil_search5model5flows*
+      .text.*_ZN10cil_search5model6typing*
       .text.*_ZN10cil_search5model7ability*
       .text.*_ZN10cil_search5model7sources*
       .text.*_ZN10cil_search5model7symbols*
@@ -119,7 +121,7 @@ SECTIONS {
       .text.*_ZN10cil_search5terms7compare*
       .text.*_ZN10cil_search5terms7permute*
       .text.*_ZN10cil_search5terms8exponent*
-      .text.*_ZN10cil_search7verdict11is_unshared*
+      .text.*_ZN10cil_search7verdict6is_own*
       .text.*_ZN10cil_search7verdict7combine*
       .text.*_ZN10cil_search7verdict7finding*
       .text.*_ZN10cil_search8backward*
@@ -128,14 +130,17 @@ SECTIONS {
       .text.*_ZN10cil_search8backward4runs*
       .text.*_ZN10cil_search8backward4sums*
       .text.*_ZN10cil_search8backward5chain*
+      .text.*_ZN10cil_search8backward5facts*
       .text.*_ZN10cil_search8backward5order*
       .text.*_ZN10cil_search8backward5parts*
       .text.*_ZN10cil_search8backward6choose*
       .text.*_ZN10cil_search8backward6owners*
+      .text.*_ZN10cil_search8backward6powers*
       .text.*_ZN10cil_search8backward7drawing*
       .text.*_ZN10cil_search8backward7pattern*
       .text.*_ZN10cil_search8backward7reading*
       .text.*_ZN10cil_search8backward7witness*
+      .text.*_ZN10cil_search8backward9induction*
       .text.*_ZN10cil_search8backward9knowledge*
       .text.*_ZN10cil_search8schedule*
       .text.*_ZN10cil_search8schedule4desk*
@@ -302,9 +307,9 @@ SECTIONS {
       .text.*_ZN36_$LT$T$u20$as$u20$core..any..Any$GT$7type_id17h*
       .text.*_ZN38_$LT$u32$u20$as$u20$itoa..Unsigned$GT$3fmt17h*
       .text.*_ZN38_$LT$u64$u20$as$u20$itoa..Unsigned$GT$3fmt17h*
+      .text.*_ZN3cil11convergence10check_with*
       .text.*_ZN3cil11convergence10confluence*
       .text.*_ZN3cil11convergence11termination*
-      .text.*_ZN3cil11convergence5check*
       .text.*_ZN3cil11convergence5unify*
       .text.*_ZN3cil11convergence6system*
       .text.*_ZN3cil11interpreter*
@@ -355,6 +360,7 @@ SECTIONS {
       .text.*_ZN4core4iter6traits8iterator8Iterator3nth17h*
       .text.*_ZN4core4iter6traits8iterator8Iterator4last17h*
       .text.*_ZN4core4iter6traits8iterator8Iterator5eq_by17h*
+      .text.*_ZN4core4iter6traits8iterator8Iterator8try_fold17h*
       .text.*_ZN4core4iter6traits8iterator8Iterator9partition17h*
       .text.*_ZN4core4iter8adapters11try_process17h*
       .text.*_ZN4core4iter8adapters3map12map_try_fold28_$u7b$$u7b$closure$u7d$$u7d$17h*
@@ -370,6 +376,7 @@ SECTIONS {
       .text.*_ZN4core5slice4sort6shared9smallsort19bidirectional_merge17h*
       .text.*_ZN4core5slice4sort6shared9smallsort25insertion_sort_shift_left17h*
       .text.*_ZN4core6option15Option$LT$T$GT$3map17h*
+      .text.*_ZN4core6option15Option$LT$T$GT$7or_else17h*
       .text.*_ZN4core6option19Option$LT$$RF$T$GT$6cloned17h*
       .text.*_ZN4ecow3vec15EcoVec$LT$T$GT$11make_unique17h*
       .text.*_ZN4ecow3vec15EcoVec$LT$T$GT$4grow17h*
@@ -452,6 +459,7 @@ SECTIONS {
       .text.*_ZN63_$LT$cil_search..claim*
       .text.*_ZN64_$LT$cil..assertion*
       .text.*_ZN65_$LT$cil_search..claim*
+      .text.*_ZN66_$LT$cil_search..horn*
       .text.*_ZN67_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..clone..Clone$GT$5clone17h*
       .text.*_ZN67_$LT$cil_search..claim*
       .text.*_ZN67_$LT$std..ffi..os_str..OsStr$u20$as$u20$clap_lex..ext..OsStrExt$GT$10split_once17h*
