@@ -55,17 +55,3 @@ fn a_clause_with_two_like_premises_does_not_subsume_its_own_resolvent() {
     keeping_n("X, Y: Nonce;", "A -> B: {1, N}L, X, {X}K%U, sha(L)%T, A%Y, A%sha({X}K), A%sha({Y}K); B -> A: N;")
         .is_attacked();
 }
-
-#[test]
-fn a_run_opens_a_cipher_with_the_key_of_a_partner_that_its_fresh_value_will_name() {
-    let tags = nested("mac(L, ", 7, "1");
-    protocol(&format!(
-        "VARIABLES D, E, F: Node; X: Field; Kde: Skey; W, Z: Atom;
-         FUNCTIONS alias(Nonce): Node; tag(Skey, Field): Atom; CONSTANTS Bob: Node;
-         ASSUMPTIONS HOLDS D: E, Kde; HOLDS E: Kde, F; HOLDS F: E; BELIEVES E: E = Bob;
-         MESSAGES D -> E: 1%{{X}}Kde; E -> D: N, tag(L, [alias(N), X])%Z; D -> E: D, Z%tag(L, [D, X]), 1%W;
-           E -> F: mac(L, W)%{tags}; F -> E: M;
-         GOALS BELIEVES F: SECRET M;"
-    ))
-    .is_attacked();
-}

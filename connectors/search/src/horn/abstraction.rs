@@ -77,24 +77,14 @@ impl<'a> Abstraction<'a> {
             let role = model.role(template);
             let (template, shift) = (&model.templates[template], Shift(term.0 - original.0));
             let is_principal = |term: Term| model.store.sort(term).within(model.known);
-            // A guessable value can be sent to its run before it is made, so it depends on nothing but principals.
-            let counts = |&term: &Term| {
-                model.store.kind(term) == Kind::Var
-                    && (is_principal(term) || model.symbols[head].access != Access::Public)
-            };
-            // A partner that the run has yet to learn, or what this step works out, may come from the value itself. So
-            // may all that the run has worked out with such a partner's key.
-            let is_partner = |at: usize, name: &Name| at == 0 && role.is_some_and(|role| role.has_partner(name));
-            let is_wary =
-                template.steps[0].bindings.iter().any(|(name, term)| is_partner(0, name) && !is_principal(*term));
-            let fields = |at: usize| template.steps[at].demands.known.iter().copied();
-            let received = LazyCell::new(|| match is_wary {
-                true => model.store.subterms_of(template.history(step).flat_map(fields)),
-                false => model.parts_received(&template.steps[step].demands),
-            });
+            // A value that can be in a term before it is made depends on nothing but principals.
+            let is_early = model.has_early_values || model.symbols[head].access == Access::Public;
+            let counts = |&term: &Term| model.store.kind(term) == Kind::Var && (is_principal(term) || !is_early);
+            // A partner that the run has yet to learn, or what this step works out, may come from the value itself.
+            let received = LazyCell::new(|| model.parts_received(&template.steps[step].demands));
             let is_fixed = &|at: usize, (name, term): &(Name, Term)| {
-                let is_older = || at != step && !is_wary || received.contains(term);
-                counts(term) && (is_principal(*term) || !is_partner(at, name) && is_older())
+                let is_partner = at == 0 && role.is_some_and(|role| role.has_partner(name));
+                counts(term) && (is_principal(*term) || !is_partner && (at != step || received.contains(term)))
             };
             let bound = template
                 .history(step)

@@ -12,6 +12,7 @@ mod contents;
 mod flows;
 mod laws;
 mod mixes;
+mod partners;
 mod seen;
 mod simulate;
 mod sources;
@@ -59,6 +60,8 @@ pub struct Model<'a> {
     is_ill_typed: bool,
     /// Do the attacker's laws take such values too?
     pub is_loose: bool,
+    /// Can even an unguessable value be in a term before it is made? See `partners`.
+    pub has_early_values: bool,
 }
 
 #[derive(Debug, Default)]
@@ -166,6 +169,7 @@ impl<'a> Model<'a> {
             uncovered: uncovered.clone(),
             is_ill_typed: false,
             is_loose,
+            has_early_values: false,
         };
         let mut model = empty(false);
         let mut oracles = model.compile_roles()?;
@@ -174,6 +178,8 @@ impl<'a> Model<'a> {
             model = empty(true);
             oracles = model.compile_roles()?;
         }
+        model.has_early_values =
+            roles.roles.iter().zip(&model.templates).any(|(role, template)| model.acts_before_naming(role, template));
         oracles.into_iter().for_each(|oracle| model.compile_oracle(&oracle));
         model.order_agents();
         model.index_sources();

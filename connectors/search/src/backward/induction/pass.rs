@@ -97,7 +97,7 @@ impl Search<'_, '_> {
     /// Deals with a pattern that is about to get another run. `None` if it has to get it.
     pub(in crate::backward) fn spare_a_run(&mut self) -> Option<Result<(), Stop>> {
         let goals = self.goals_before_horizon();
-        if goals.iter().any(|&(_, know, before)| self.is_premature(know.term, before)) {
+        if !self.model.has_early_values && goals.iter().any(|&(_, know, before)| self.is_premature(know.term, before)) {
             Some(Ok(()))
         } else if let Some((index, know, before)) = self.conjecture_about(&goals) {
             Some(self.branch(|search| {
