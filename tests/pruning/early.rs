@@ -41,3 +41,17 @@ fn a_value_may_be_in_a_message_before_it_is_made_where_only_induction_applies() 
     let opening = "D -> E: 1%X; E -> D: N, tag(L, [alias(N), X])%Z;";
     named_after_a_later_value(opening, "wrap(L, sha(Kde))", "M, 2^3").is_attacked();
 }
+
+#[test]
+fn a_run_that_never_learns_the_name_may_lose_a_value_made_from_it() {
+    let tags = nested("mac(L, ", 7, "1");
+    protocol(&format!(
+        "VARIABLES D, E, F, G: Node; Kde: Skey; {ATOMS}
+         FUNCTIONS alias(Nonce): Node; tag(Skey, Field): Atom; CONSTANTS Bob: Node;
+         ASSUMPTIONS HOLDS D: E, Kde, G, F; HOLDS E: Kde; HOLDS F: D; BELIEVES D: E = Bob;
+         MESSAGES D -> E: 1; V = sha(Kde);/ D -> G: 1%X; G -> D: N, tag(L, [alias(N), X])%tag(L, [D, sha(Kde)]), 1%W;
+           D -> F: mac(L, W)%{tags}, 2%V; F -> D: M;
+         GOALS BELIEVES F: SECRET M DESPITE OLD V;"
+    ))
+    .is_attacked();
+}
