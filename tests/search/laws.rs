@@ -117,7 +117,7 @@ fn an_escrow_key_that_opens_a_cipher_gives_no_internal_error() {
 fn a_variant_that_cancels_again_is_no_attack() {
     let source = "PROTOCOL Twice; VARIABLES A, B: Node; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
         MESSAGES A -> B: A, {{N}msk(A, B), 1, B, B, A}msk(B, A); GOALS PRECEDES A: B | N; END;";
-    let verdicts = summary(source, Options { untyped: true, runs: Some(3), ..Options::default() });
+    let verdicts = summary(source, Options { runs: Some(3), ..untyped() });
     assert!(verdicts[0] == "proved" || verdicts[0].starts_with("bounded"), "{verdicts:?}");
 }
 

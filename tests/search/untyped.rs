@@ -7,7 +7,7 @@ fn without_types_a_key_says_nothing_of_the_partner_that_it_is_shared_with() {
     let source = "PROTOCOL Named; VARIABLES A, B, S: Principal; Kas, Kbs: Skey; N: Nonce, CRYPTO; T, U: Field;
         ASSUMPTIONS HOLDS A: B, S, Kas; HOLDS S: Kas, Kbs; HOLDS B: S, Kbs;
         MESSAGES A -> S: A; S -> A: {2}Kbs%U; A -> S: U%{2}Kbs, {1, B}Kas, {1, N}Kas%T; S -> B: B; GOALS SECRET N; END;";
-    assert_eq!(summary(source, Options { untyped: true, ..Options::default() }), ["attack of 2"]);
+    assert_eq!(summary(source, untyped()), ["attack of 2"]);
 }
 
 #[test]
@@ -16,12 +16,12 @@ fn without_types_a_server_takes_a_secret_for_the_name_of_its_partner() {
         ASSUMPTIONS HOLDS A: B, S, Kas; HOLDS S: Kas, Kbs; HOLDS B: S, Kbs;
         MESSAGES A -> S: A, {1, B}Kas, {1, N}Kas%T; S -> B: B, {2, A}Kbs; GOALS SECRET N; END;";
     assert_eq!(summary(source, Options::default()), ["proved"]);
-    assert_eq!(summary(source, Options { untyped: true, ..Options::default() }), ["attack of 2"]);
+    assert_eq!(summary(source, untyped()), ["attack of 2"]);
 }
 
 #[test]
 fn without_types_a_goal_is_still_seen_to_be_reached() {
-    let options = Options { untyped: true, runs: Some(3), line: Some(17), ..Options::default() };
+    let options = Options { runs: Some(3), line: Some(17), ..untyped() };
     let verdicts = summary(&library("classic/nsl_three_party"), options);
     assert!(!verdicts.is_empty() && verdicts.iter().all(|verdict| !verdict.starts_with("unknown")), "{verdicts:?}");
 }

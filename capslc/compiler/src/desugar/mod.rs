@@ -65,6 +65,11 @@ pub enum End<'m> {
 }
 
 impl Script<'_> {
+    /// Does `HOLDS` give the role this variable at the start?
+    pub fn gives(&self, role: &Name, variable: &Name) -> bool {
+        self.holdings.iter().any(|(holder, given)| holder.name == *role && given.name == *variable)
+    }
+
     /// The `THEN` and `ELSE` of a segment that forks.
     pub fn branches(&self, segment: usize) -> [usize; 2] {
         [segment + 1, self.segments[segment + 1].subtree_end]

@@ -168,10 +168,7 @@ impl<'m> Generator<'m, '_> {
             if self.rules.role_of.contains_key(&holder.name) {
                 continue;
             }
-            let has_it = |role: &Name| {
-                script.holdings.iter().any(|(other, given)| other.name == *role && given.name == variable.name)
-                    || self.model.defines(&variable.name, role)
-            };
+            let has_it = |role: &Name| script.gives(role, &variable.name) || self.model.defines(&variable.name, role);
             let matters = is_only_error && !self.theory.signature().is_principal(&variable.name);
             match script.roles.iter().position(has_it).filter(|_| matters) {
                 Some(role) => self.diagnostics.push(self.shared_with_no_role(role, holder, variable)),
@@ -248,10 +245,7 @@ impl<'m> Generator<'m, '_> {
     /// the role starts with.
     fn late_long_term(&self, role: usize, variable: &Name) -> Option<Term> {
         let (knowledge, signature) = (self.knowledge(role), self.theory.signature());
-        let is_given = |name: &Name| {
-            let mut holdings = self.script.holdings.iter();
-            holdings.any(|(holder, given)| holder.name == self.script.roles[role] && given.name == *name)
-        };
+        let is_given = |name: &Name| self.script.gives(&self.script.roles[role], name);
         let definition = knowledge.definition(variable).filter(|_| !is_given(variable))?;
         let value = knowledge.express(definition, self.theory)?;
         let lasts = |name: &Name| !signature.is_variable(name) || signature.is_principal(name) || is_given(name);

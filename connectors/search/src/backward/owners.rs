@@ -6,6 +6,7 @@ use super::Search;
 use super::choose::Case;
 use super::order::Moment;
 use super::pattern::Constraint;
+use crate::claim::ClaimKind;
 use crate::model::Access;
 use crate::terms::Term;
 
@@ -45,7 +46,8 @@ impl Search<'_, '_> {
             let run = self.pattern.runs[0];
             for index in 0..self.plan.lost.len() {
                 let (loss, step, principal) = self.plan.lost[index];
-                let may_go_on = self.plan.trusts_onward || model.templates[run.template].passes(run.step, step);
+                let may_go_on = matches!(self.query.claim.kind, ClaimKind::Secret(_))
+                    || model.templates[run.template].passes(run.step, step);
                 if may_go_on
                     && self.is_lost_by(loss, before)
                     && self.is_on_course(&run, step)

@@ -60,9 +60,9 @@ impl Search<'_, '_> {
             } else if hidden == MANY_HIDDEN {
                 self.store.approximate(Approximation::Exponents);
                 root = self.store.variable(self.store.field);
-                known
-                    .into_iter()
-                    .for_each(|by| _ = self.pattern.add(Task::Hidden(Hidden { root, raised: moment }), by));
+                if let Some(by) = known {
+                    self.pattern.add(Task::Hidden(Hidden { root, raised: moment }), by);
+                }
             }
             applied.extend(extra);
         }

@@ -22,8 +22,6 @@ pub enum Distinct {
 pub struct Plan {
     /// The end of the trace.
     pub end: Moment,
-    /// Does the claim speak of its run after the step where it is made?
-    pub trusts_onward: bool,
     /// For each loss of a principal: its index, a first step from which it can apply, and the principal.
     pub lost: Vec<(usize, usize, Term)>,
     /// The claim itself, for induction.
@@ -54,8 +52,7 @@ impl Plan {
             _ => Vec::new(),
         };
         let hypotheses = if claim.losses.is_empty() { claim.lemmas(model) } else { Vec::new() };
-        let trusts_onward = matches!(claim.kind, ClaimKind::Secret(_));
-        Plan { end: Moment(0), trusts_onward, lost, hypotheses, signals, wanted: Vec::new(), timing: Timing::default() }
+        Plan { end: Moment(0), lost, hypotheses, signals, wanted: Vec::new(), timing: Timing::default() }
     }
 }
 

@@ -54,7 +54,10 @@ impl Search<'_, '_> {
     pub(super) fn avoid_guesses(&mut self) {
         let model = self.model;
         let is_guessable = |symbol: &Symbol| symbol.maker.is_some() && symbol.access == Access::Public;
-        for index in (0..self.pattern.runs.len()).filter(|_| model.symbols.iter().any(is_guessable)) {
+        if !model.symbols.iter().any(is_guessable) {
+            return;
+        }
+        for index in 0..self.pattern.runs.len() {
             let run = self.pattern.runs[index];
             let template = &model.templates[run.template];
             for step in template.history(run.step) {

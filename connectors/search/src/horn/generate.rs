@@ -33,8 +33,7 @@ impl<'m> Saturation<'m> {
                 _ => Vec::new(),
             };
             for (step, own) in template.steps.iter().enumerate() {
-                let is_final = model.role(index).is_some_and(|role| role.steps[step].is_final);
-                let leaks = leaked.iter().filter(|_| is_final).filter_map(|name| template.slot(step, name));
+                let leaks = leaked.iter().filter_map(|name| model.leak(index, step, name));
                 let given: Vec<Term> = own.sends.iter().copied().chain(leaks).collect();
                 let Some(conclusion) = event(store, &given) else { continue };
                 let signals = signals.iter().filter(|(signal, _)| template.passes(step, *signal));

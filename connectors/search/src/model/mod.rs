@@ -207,6 +207,12 @@ impl<'a> Model<'a> {
         self.roles.roles.get(template)
     }
 
+    /// What `DESPITE OLD` can take from a run that stands at this step.
+    pub fn leak(&self, template: usize, step: usize, variable: &str) -> Option<Term> {
+        self.role(template).filter(|role| role.steps[step].is_final)?;
+        self.templates[template].slot(step, variable)
+    }
+
     /// The template and the first step that have the term. `None` for a part of a law.
     pub fn place_of(&self, term: Term) -> Option<(usize, usize)> {
         let template = self.templates.partition_point(|template| template.block.start <= term.0).checked_sub(1)?;

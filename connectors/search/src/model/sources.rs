@@ -118,9 +118,7 @@ impl Model<'_> {
             let items =
                 |terms: &[Term]| -> Vec<Term> { terms.iter().flat_map(|&t| store.leaves(t, Head::is_pair)).collect() };
             let (received, sent) = (items(&own.demands.known), items(&own.sends));
-            let is_final = self.role(template).is_some_and(|role| role.steps[step].is_final);
-            let leaks =
-                leaked.iter().filter(|_| is_final).filter_map(|&name| Some((steps.slot(step, name)?, name.clone())));
+            let leaks = leaked.iter().filter_map(|&name| Some((self.leak(template, step, name)?, name.clone())));
             let leaks: Vec<_> = leaks.collect();
             seen.go_to(steps, step);
             for term in received {
