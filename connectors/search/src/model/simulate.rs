@@ -1,10 +1,11 @@
-//! Whether the attacker can do all that a run of an exposed principal does.
+//! Whether the attacker can do all that a run does, if one of the run's principals is exposed.
 //!
 //! If so, an attack stays one when such a run is left out, so the search need not consider them. The test is on the
-//! template: with the player's secrets, the attacker must be able to compute each value that the run sends or holds
-//! from what the run received. It fails for a role that uses a CRYPTO constant, or that could not be implemented.
+//! template: with that principal's secrets, the attacker must be able to compute each value that the run sends or holds
+//! from what the run received. It mostly can for the player, and for a partner who has all the keys that the role uses.
+//! It cannot if the role uses a CRYPTO constant, or could not be implemented.
 
-use cil::Assertion;
+use cil::{Assertion, Located, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Condition, Model, Template};
@@ -13,7 +14,7 @@ use crate::terms::{Kind, Store, Term};
 struct Simulation<'m> {
     model: &'m Model<'m>,
     store: &'m mut Store,
-    player: Term,
+    exposed: Term,
     known: FxHashSet<Term>,
     /// Known terms that have not been taken apart yet.
     closed: Vec<Term>,
@@ -21,23 +22,37 @@ struct Simulation<'m> {
 }
 
 impl Model<'_> {
-    pub(super) fn attacker_can_play(&mut self, role: usize) -> bool {
-        // AGREE speaks of the other role's runs, whoever plays them.
-        let principal = &self.roles.roles[role].principal;
-        let is_compared = |goal: &cil::Located| matches!(goal.assertion.core(), Assertion::Agree { roles, .. } if roles[1..].contains(principal));
-        if self.spec.goals.iter().any(is_compared) {
-            return false;
+    /// Rules out the runs of a role that the attacker could play itself.
+    pub(super) fn leave_out_played_runs(&mut self, role: usize) {
+        let (mut store, template) = (std::mem::take(&mut self.store), &self.templates[role]);
+        for (index, step) in template.steps.iter().enumerate() {
+            for (name, exposed) in step.principals.iter().filter(|principal| step.bindings.contains(principal)) {
+                let mut leaves = (index..step.end).filter(|&leaf| template.steps[leaf].end == leaf + 1);
+                let plays = |leaf| {
+                    let (known, closed, applications) = Default::default();
+                    Simulation { model: self, store: &mut store, exposed: *exposed, known, closed, applications }
+                        .plays(template, leaf)
+                };
+                if !self.spec.goals.iter().any(|goal| self.speaks_of_exposed(goal, role, name)) && leaves.all(plays) {
+                    store.restrict(*exposed, self.sorts.everything - self.sorts.exposed);
+                }
+            }
         }
-        let mut store = std::mem::take(&mut self.store);
-        let template = &self.templates[role];
-        let mut leaves = (0..template.steps.len()).filter(|&step| template.steps[step].end == step + 1);
-        let can = leaves.all(|leaf| {
-            let (known, closed, applications) = Default::default();
-            let player = template.player();
-            Simulation { model: self, store: &mut store, player, known, closed, applications }.plays(template, leaf)
-        });
         self.store = store;
-        can
+    }
+
+    /// Might the goal be about a run of the role in which this principal is exposed?
+    fn speaks_of_exposed(&self, goal: &Located, role: usize, principal: &Name) -> bool {
+        let (role, signature) = (&self.roles.roles[role], &self.theory.signature);
+        let is_trusted = |&step: &usize| goal.trusted(role, step, signature).contains(&principal);
+        match goal.assertion.core() {
+            // It speaks of the other role's runs, whoever plays them.
+            Assertion::Agree { roles, .. } if roles[1..].contains(&role.principal) => true,
+            _ if goal.role != role.name || *principal == role.principal => false,
+            Assertion::Secret { principals, .. } => !principals.is_empty() && !principals.contains(principal),
+            // A run may learn the principal after the goal's state, and go on to help against another.
+            _ => !goal.arrivals(role).iter().all(is_trusted),
+        }
     }
 }
 
@@ -100,7 +115,7 @@ impl Simulation<'_> {
 
     fn owns(&self, application: Term) -> bool {
         let owners = self.model.symbols.owners(self.store.head(application));
-        owners.is_none_or(|mut owners| owners.any(|position| self.store.arg(application, position) == self.player))
+        owners.is_none_or(|mut owners| owners.any(|position| self.store.arg(application, position) == self.exposed))
     }
 
     /// Remembers each term that it can compute, so that shared parts are looked at once.

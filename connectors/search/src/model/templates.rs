@@ -38,8 +38,8 @@ impl<'a> Model<'a> {
         }
         let block = builder.block();
         self.add_template(Template { block, steps, application: None });
-        if self.environment.is_none() && self.attacker_can_play(index) {
-            self.store.restrict(self.templates[index].player(), self.sorts.honest);
+        if self.environment.is_none() {
+            self.leave_out_played_runs(index);
         }
     }
 
