@@ -82,12 +82,6 @@ impl<'m> Search<'m, '_> {
         self.pattern.add(Task::Know(Know { term, received: true, is_first, sources }), before)
     }
 
-    /// The moment at which a fresh value is made.
-    pub(super) fn making_of(&self, value: Term) -> Option<Moment> {
-        let (_, step, _) = self.model.symbols[self.store.head(value)].maker?;
-        Some(self.moment(self.run_of(value)?, step))
-    }
-
     fn require_arguments(&mut self, term: Term, before: Moment) -> bool {
         (0..self.store.head(term).arity()).all(|i| self.require(self.store.raw_arg(term, i), before))
     }
@@ -105,14 +99,6 @@ impl<'m> Search<'m, '_> {
                 let wait = self.pattern.wake(index);
                 self.require(value, wait.before)
             }
-        })
-    }
-
-    /// Has the attacker been asked to know this variable by the moment?
-    pub(super) fn is_chosen_by(&mut self, variable: Term, moment: Moment) -> bool {
-        (0..self.pattern.waits().len()).any(|index| {
-            let wait = self.pattern.waits()[index];
-            self.store.follow(wait.variable) == variable && self.pattern.order.reaches(wait.before, moment)
         })
     }
 

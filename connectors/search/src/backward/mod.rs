@@ -39,6 +39,7 @@ mod drawing;
 mod facts;
 mod induction;
 mod knowledge;
+mod making;
 mod normal;
 mod order;
 mod owners;
@@ -258,7 +259,9 @@ impl<'m, 'j> Search<'m, 'j> {
         let whole = self.pattern.mark();
         let goal = self.pattern.take(chosen);
         self.culprit = goal.number;
-        if self.cases[cases.clone()].iter().any(Case::adds_run) && self.is_underivable(goal) {
+        if self.cases[cases.clone()].iter().any(Case::adds_run)
+            && (!self.make_in_time(goal) || self.is_underivable(goal))
+        {
             return Ok(());
         }
         self.expect(cases.len());

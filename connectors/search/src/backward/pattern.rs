@@ -10,7 +10,7 @@ use super::powers::Hidden;
 use super::reading::Read;
 use super::sums::Sum;
 use crate::model::{Condition, Eval, Source};
-use crate::terms::{Shift, Term};
+use crate::terms::{Shift, Store, Term};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Run {
@@ -144,6 +144,11 @@ impl<'m> Pattern<'m> {
 
     pub fn waits(&self) -> &[Wait] {
         &self.waits
+    }
+
+    /// Has the attacker been asked to know this variable by the moment?
+    pub fn is_chosen_by(&mut self, store: &Store, variable: Term, moment: Moment) -> bool {
+        self.waits.iter().any(|wait| store.follow(wait.variable) == variable && self.order.reaches(wait.before, moment))
     }
 
     pub fn add(&mut self, task: Task<'m>, before: Moment) -> bool {

@@ -118,7 +118,7 @@ impl<'m> Search<'m, '_> {
     /// Has the attacker been asked to know this value by the moment, as a variable or as a sum?
     pub(super) fn is_known_by(&mut self, value: Term, moment: Moment) -> bool {
         let value = self.store.value(value);
-        self.store.kind(value) == Kind::Var && self.is_chosen_by(value, moment)
+        self.store.kind(value) == Kind::Var && self.pattern.is_chosen_by(&self.store, value, moment)
             || (0..self.pattern.sums.len()).any(|index| {
                 let (sum, known) = self.pattern.sums[index];
                 self.store.equal(sum, value) && self.pattern.order.reaches(known, moment)

@@ -132,14 +132,6 @@ impl<'m> Search<'m, '_> {
         }
     }
 
-    /// The value of a slot of a run, or of a principal with whom it shares a long-term value.
-    fn value_of(&self, run: usize, name: &Name) -> Option<Term> {
-        let run = &self.pattern.runs[run];
-        let template = &self.model.templates[run.template];
-        let partner = || template.principals(run.step).find(|(held, _)| held == name).map(|&(_, term)| term);
-        template.slot(run.step, name).or_else(partner).map(|term| term + run.shift)
-    }
-
     pub(super) fn slot_of(&self, run: usize, name: &Name) -> Option<Term> {
         let run = &self.pattern.runs[run];
         self.model.templates[run.template].slot(run.step, name).map(|term| term + run.shift)
@@ -148,7 +140,9 @@ impl<'m> Search<'m, '_> {
     /// Adds what breaks the claim to a pattern that has run 0, and explores it.
     fn refute(&mut self) -> Result<(), Stop> {
         let (run, end) = (self.pattern.runs[0], self.plan.end);
-        let values = |search: &Self, names: &[Name]| names.iter().filter_map(|name| search.value_of(0, name)).collect();
+        let template = &self.model.templates[run.template];
+        let value = |name: &Name| template.value(run.step, name).map(|term| term + run.shift);
+        let values = |names: &[Name]| names.iter().filter_map(value).collect();
         match &self.query.claim.kind {
             ClaimKind::Never => self.root(|_| true),
             ClaimKind::Holds(names) => self.root(|search| names.iter().any(|name| search.slot_of(0, name).is_none())),
@@ -157,20 +151,20 @@ impl<'m> Search<'m, '_> {
                     && search.slot_of(0, name).is_some_and(|secret| search.require(secret, end))
             }),
             ClaimKind::Statement(goal) => {
-                let refutations = &self.model.templates[run.template].steps[run.step].refutations;
+                let refutations = &template.steps[run.step].refutations;
                 let mut refutations = refutations.iter().filter(|(index, _)| index == goal);
                 refutations.try_for_each(|(_, demands)| self.root(|search| search.meet(demands, run.shift, end)))
             }
             ClaimKind::Alive(peer) => {
-                self.plan.wanted = values(self, std::slice::from_ref(peer));
+                self.plan.wanted = values(std::slice::from_ref(peer));
                 self.root(|_| true)
             }
             ClaimKind::Tied { variables, .. } => {
-                self.plan.wanted = values(self, variables);
+                self.plan.wanted = values(variables);
                 self.root(|_| true)
             }
             ClaimKind::Partners { variables, count, .. } => {
-                self.plan.wanted = values(self, variables);
+                self.plan.wanted = values(variables);
                 self.add_rivals(variables, count - 1)
             }
             ClaimKind::Unique(variables) => self.add_rivals(variables, 1),
@@ -227,10 +221,16 @@ impl<'m> Search<'m, '_> {
     pub(super) fn claim_holds(&self) -> bool {
         let templates = &self.model.templates;
         match &self.query.claim.kind {
-            ClaimKind::Alive(_) => self.pattern.runs.iter().any(|run| {
-                let is_peer = |&peer: &Term| self.store.equal(templates[run.template].player() + run.shift, peer);
-                templates[run.template].steps[run.step].active && self.plan.wanted.iter().any(is_peer)
-            }),
+            ClaimKind::Never => self.has_forerunner(&[]),
+            ClaimKind::Alive(peer) => {
+                self.pattern.runs.iter().any(|run| {
+                    let is_peer = |&peer: &Term| self.store.equal(templates[run.template].player() + run.shift, peer);
+                    templates[run.template].steps[run.step].active && self.plan.wanted.iter().any(is_peer)
+                }) || self.has_forerunner(std::slice::from_ref(peer))
+            }
+            ClaimKind::Partners { peer, variables, count: 1 } => {
+                self.partners(*peer).next().is_some() || self.has_forerunner(variables)
+            }
             &ClaimKind::Partners { peer, count, .. } => self.partners(peer).count() >= count,
             ClaimKind::Tied { peer, slot, .. } => self.partners(*peer).any(|run| {
                 let value = templates[*peer].slot(run.step, slot).map(|term| term + run.shift);
@@ -238,6 +238,26 @@ impl<'m> Search<'m, '_> {
             }),
             _ => false,
         }
+    }
+
+    /// Has another run got to the claim with honest principals and the same values? It did so first, and so what breaks
+    /// the claim of run 0 would be a shorter attack on that one.
+    fn has_forerunner(&self, variables: &[Name]) -> bool {
+        let (claim, own) = (self.query.claim, &self.pattern.runs[0]);
+        let (role, template) = (&self.model.roles.roles[claim.role], &self.model.templates[claim.role]);
+        let is_like = |run: &Run, step: usize| {
+            let mut trusted = template.principals(step).filter(|(name, _)| claim.trusts(role, name));
+            let is_honest = |term: Term| self.store.sort(self.store.follow(term)).within(claim.honest(self.model));
+            let is_same = |name: &Name| {
+                let values = template.value(step, name).zip(template.value(own.step, name));
+                values.is_some_and(|(theirs, ours)| self.store.equal(theirs + run.shift, ours + own.shift))
+            };
+            template.passes(run.step, step)
+                && trusted.all(|&(_, term)| is_honest(term + run.shift))
+                && variables.iter().all(is_same)
+        };
+        let mut others = self.pattern.runs[1..].iter().filter(|run| run.template == claim.role);
+        claim.losses.is_empty() && others.any(|run| claim.steps.iter().any(|&step| is_like(run, step)))
     }
 
     fn partners(&self, peer: usize) -> impl Iterator<Item = &Run> {

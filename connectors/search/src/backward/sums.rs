@@ -44,7 +44,7 @@ impl<'m> Search<'m, '_> {
     fn unknown_summands(&mut self, Sum { sum, used }: Sum, moment: Moment) -> (Terms, Option<Term>) {
         let mut summands = self.hidden_summands(sum);
         let count = summands.len();
-        summands.retain(|&mut term| !self.is_chosen_by(term, moment));
+        summands.retain(|&mut term| !self.pattern.is_chosen_by(&self.store, term, moment));
         let used = used.filter(|_| summands.len() == count);
         (summands, used)
     }
@@ -72,11 +72,8 @@ impl<'m> Search<'m, '_> {
     /// Is there a summand that cannot cancel, that the attacker never knows, and that is in no reading?
     fn has_hopeless_summand(&mut self, summands: &[Term], before: Moment) -> bool {
         let has_losses = self.has_losses(before);
-        let may_cancel =
-            |own: Term, other: Term| self.store.is_bits_variable(other) || self.store.compatible(own, other);
         summands.iter().any(|&own| {
-            self.model.cannot_know(&self.store, own, has_losses, 3)
-                && summands.iter().all(|&other| other == own || !may_cancel(own, other))
+            self.model.cannot_know(&self.store, own, has_losses, 3) && !self.store.may_cancel(own, summands)
         })
     }
 
@@ -139,7 +136,16 @@ impl<'m> Search<'m, '_> {
                 let rest = Sum { sum: self.store.sum(&summands, &[pivot]), ..sum };
                 self.require(summands[pivot], before) && self.require_sum(rest, before)
             }
-            _ => self.store.approximate(Approximation::Xor),
+            _ => {
+                let summands = self.store.untangle(summands);
+                match self.store.pivot(&summands) {
+                    Pivot::Tangled => self.store.approximate(Approximation::Xor),
+                    _ => {
+                        let sum = Sum { sum: self.store.sum(&summands, &[]), ..sum };
+                        self.require_sum(sum, before)
+                    }
+                }
+            }
         }
     }
 }

@@ -259,6 +259,12 @@ impl Template {
         gained.find(|(name, _)| name == variable).map(|&(_, term)| term)
     }
 
+    /// The value of a slot, or of a principal with whom the run shares a long-term value.
+    pub fn value(&self, step: usize, name: &Name) -> Option<Term> {
+        let partner = || self.principals(step).find(|(held, _)| held == name).map(|&(_, term)| term);
+        self.slot(step, name).or_else(partner)
+    }
+
     /// The principals that count as held after this step.
     pub fn principals(&self, step: usize) -> impl Iterator<Item = &(Name, Term)> {
         self.history(step).flat_map(|step| &self.steps[step].principals)

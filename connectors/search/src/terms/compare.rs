@@ -209,6 +209,15 @@ impl Store {
     }
 
     pub fn subterms_of(&self, terms: impl IntoIterator<Item = Term>) -> Vec<Term> {
+        self.walk(terms, |term| self.args(term))
+    }
+
+    /// The terms, their `parts`, and so on, each once, parents first.
+    pub(super) fn walk(
+        &self,
+        terms: impl IntoIterator<Item = Term>,
+        mut parts: impl FnMut(Term) -> Terms,
+    ) -> Vec<Term> {
         let (mut found, mut seen) = (Vec::with_capacity(FEW_TERMS), FxHashSet::default());
         let mut pending: Terms = terms.into_iter().collect();
         pending.reverse();
@@ -218,7 +227,7 @@ impl Store {
             }
             if if found.len() < FEW_TERMS { !found.contains(&term) } else { seen.insert(term) } {
                 found.push(term);
-                pending.extend((0..self.head(term).arity()).rev().map(|i| self.raw_arg(term, i)));
+                pending.extend(parts(term).into_iter().rev());
             }
         }
         found

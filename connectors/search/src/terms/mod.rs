@@ -8,7 +8,7 @@
 //! | COMM, `kas`, sets of principals | `permute.rs` |
 //! | associativity of `cat` | `concat.rs` |
 //! | exponents commute | `exponent.rs` |
-//! | `xor` | `xor.rs` |
+//! | `xor` | `xor.rs`, `tangle.rs` |
 //!
 //! [`Store::unify`] does all that has one answer and defers the rest as equations. The caller then branches on the
 //! alternatives of each. Every unifier is complete, or else drops the equation and records that in
@@ -20,6 +20,7 @@ mod exponent;
 mod permute;
 mod sort;
 mod store;
+mod tangle;
 #[cfg(test)]
 mod tests;
 mod unify;

@@ -141,6 +141,8 @@ pub(super) struct Progress {
     pub solved: u32,
     /// What it has cost to split repeated variables since no equation was left.
     pub splits: u8,
+    /// How often a sum has had its variables changed.
+    pub changes: u8,
     pub approximation: Option<Approximation>,
 }
 

@@ -179,6 +179,16 @@ fn problems(heads: &'static [Head]) -> impl Strategy<Value = (Tree, Tree)> {
     (rooted(), rooted())
 }
 
+/// A sum of variables, constants and hashes of such sums.
+fn tangles() -> impl Strategy<Value = Tree> {
+    let sums = |summand| {
+        prop::collection::vec(summand, 1..4)
+            .prop_map(|summands: Vec<Tree>| summands.into_iter().reduce(|a, b| node(Head::XOR, [a, b])).unwrap())
+    };
+    let leaves = || prop_oneof![4 => (0..3usize).prop_map(Tree::Var), 1 => Just(constant(A))].boxed();
+    (0..2).fold(sums(leaves()), |inner, _| sums(prop_oneof![leaves(), inner.prop_map(|sum| node(HASH, [sum]))].boxed()))
+}
+
 /// The constants, and each head applied to some of them.
 fn domain(heads: &[Head]) -> Vec<Tree> {
     let lists = [[A, B, C], [B, A, A], [A, A, B], [C, B, B]].map(|list| list.map(constant));
@@ -213,6 +223,33 @@ fn a_sum_is_not_the_hash_of_itself() {
     let sum = node(Head::XOR, [Tree::Var(0), constant(A)]);
     let [a, b] = [node(HASH, [sum.clone()]), sum].map(|side| build(&mut store, &side, &variables));
     assert!(!store.unifiable(a, b));
+}
+
+#[test]
+fn tangled_sums_are_solved_exactly() {
+    let sum = |summands: &[Tree]| summands.iter().cloned().reduce(|a, b| node(Head::XOR, [a, b])).unwrap();
+    let hash = |summands: &[Tree]| node(HASH, [sum(summands)]);
+    let [x, y, a, b] = [Tree::Var(0), Tree::Var(1), constant(A), constant(B)];
+    let hidden = |x: &Tree, y: &Tree| sum(&[x.clone(), y.clone(), hash(&[x.clone(), y.clone(), constant(C)])]);
+    let crossed = |x: &Tree, y: &Tree| sum(&[x.clone(), hash(&[y.clone()]), y.clone(), hash(&[x.clone()])]);
+    for (left, right, is_solvable) in [
+        (hidden(&x, &y), hidden(&a, &b), true),
+        (hidden(&x, &y), a.clone(), false),
+        (crossed(&x, &y), crossed(&a, &b), true),
+        (crossed(&x, &y), a.clone(), false),
+        (x.clone(), hash(&[x.clone(), y.clone()]), true),
+    ] {
+        let mut store = store();
+        let variables = [ATOM; 3].map(|sort| store.variable(sort));
+        let [a, b] = [&left, &right].map(|side| build(&mut store, side, &variables));
+        let mut solutions = 0;
+        let is_approximate = store.unify(a, b)
+            && store.any_solution(&mut |store| {
+                solutions += 1;
+                store.approximation().is_some()
+            });
+        assert_eq!((is_approximate, solutions > 0), (false, is_solvable), "{left:?} = {right:?}");
+    }
 }
 
 #[test]
@@ -269,6 +306,15 @@ proptest! {
         let mut domain = domain(&[Head::XOR, HASH]);
         domain.push(constant(Head::ZERO));
         check(&left, &right, [ATOM, PLAIN | Sort::BITS, RARE], &domain);
+    }
+
+    #[test]
+    fn tangled_sums(left in tangles(), right in tangles()) {
+        let [a, zero] = [A, Head::ZERO].map(constant);
+        let [once, never] = [&a, &zero].map(|inner| node(HASH, [inner.clone()]));
+        let mixed = [&once, &never].map(|hash| node(Head::XOR, [a.clone(), hash.clone()]));
+        let domain: Vec<Tree> = [node(HASH, [never.clone()]), a, zero, once, never].into_iter().chain(mixed).collect();
+        check(&left, &right, [ATOM; 3], &domain);
     }
 
     #[test]

@@ -16,6 +16,8 @@ pub enum Equation {
     Equal(Term, Term),
     /// The first term is an argument of the second.
     Member(Term, Term),
+    /// The sum is `0`.
+    Zero(Term),
 }
 
 /// Where a variable stands in a term.
@@ -48,7 +50,7 @@ impl Store {
             let (head, other) = (self.head(a), self.head(b));
             match (head.kind(), other.kind()) {
                 (Kind::Var, Kind::Var) => return self.join(a.min(b), a.max(b)),
-                (Kind::Xor, _) | (_, Kind::Xor) => return self.defer(Equation::Equal(a, b)),
+                (Kind::Xor, _) | (_, Kind::Xor) => return self.defer_sum(a, b),
                 (Kind::Var, _) => return self.bind(a, b),
                 (_, Kind::Var) => return self.bind(b, a),
                 (Kind::Name, _) => return false,
@@ -104,6 +106,7 @@ impl Store {
         let mut walk = Walk::default();
         match self.occurrence_below(variable, value, value, &mut walk) {
             Occurrence::Nowhere => self.link(variable, value),
+            Occurrence::InSum if self.is_bits_variable(variable) => _ = self.defer_sum(variable, value),
             Occurrence::InSum => _ = self.approximate(Approximation::Xor),
             Occurrence::Rigid => return false,
         }
@@ -127,7 +130,7 @@ impl Store {
             Kind::Var => self.set_sort(term, own & sort),
             Kind::Xor if !sort.meets(Sort::BITS) => {
                 let variable = self.variable(sort);
-                self.defer(Equation::Equal(term, variable));
+                self.defer_sum(term, variable);
             }
             _ => self.fits.push((term, sort)),
         }
@@ -193,7 +196,10 @@ impl Store {
     /// The sides of the equations that have not been taken up.
     pub(super) fn unsolved(&self) -> impl Iterator<Item = Term> {
         let equations = self.equations[self.progress.solved as usize..].iter();
-        equations.flat_map(|&(Equation::Equal(a, b) | Equation::Member(a, b))| [a, b])
+        equations.flat_map(|&equation| match equation {
+            Equation::Equal(a, b) | Equation::Member(a, b) => [a, b],
+            Equation::Zero(sum) => [sum, sum],
+        })
     }
 
     pub(super) fn defer(&mut self, equation: Equation) -> bool {
@@ -212,34 +218,30 @@ impl Store {
             return None;
         };
         self.progress.solved += 1;
-        Some((equation, self.alternatives(equation)))
-    }
-
-    fn alternatives(&self, equation: Equation) -> usize {
-        let (a, b) = match equation {
-            Equation::Member(_, set) => return self.head(set).arity(),
-            Equation::Equal(a, b) => (self.follow(a), self.follow(b)),
+        let alternatives = match equation {
+            Equation::Zero(sum) => return Some(self.take_up_sum(sum)),
+            Equation::Member(_, set) => self.head(set).arity(),
+            Equation::Equal(a, b) => match self.kind(self.follow(a)) {
+                Kind::Cat => 3,
+                Kind::Exp => self.power(self.follow(b)).1.len() + 1,
+                _ => 2,
+            },
         };
-        match (self.kind(a), self.kind(b)) {
-            (Kind::Xor, _) | (_, Kind::Xor) => self.sum_alternatives(a, b),
-            (Kind::Cat, _) => 3,
-            (Kind::Exp, _) => self.power(b).1.len() + 1,
-            _ => 2,
-        }
+        Some((equation, alternatives))
     }
 
     /// Applies one alternative of an equation, which may defer further ones.
     pub fn solve(&mut self, equation: Equation, alternative: usize) -> bool {
         let (a, b) = match equation {
             Equation::Member(member, set) => return self.solve_member(member, set, alternative),
+            Equation::Zero(sum) => return self.solve_sum(sum, alternative),
             Equation::Equal(a, b) => (self.follow(a), self.follow(b)),
         };
-        match (self.kind(a), self.kind(b)) {
-            (Kind::Xor, _) | (_, Kind::Xor) => self.solve_sum(a, b, alternative),
+        match self.kind(a) {
             _ if self.equal(a, b) => alternative == 0,
-            (Kind::Cat, _) => self.solve_cat(a, b, alternative),
-            (Kind::Exp, _) => self.solve_power(a, b, alternative),
-            (Kind::Kas, _) => self.solve_kas(a, b, alternative),
+            Kind::Cat => self.solve_cat(a, b, alternative),
+            Kind::Exp => self.solve_power(a, b, alternative),
+            Kind::Kas => self.solve_kas(a, b, alternative),
             _ => self.solve_set(a, b, alternative),
         }
     }

@@ -6,7 +6,7 @@
 
 use super::compare::Pairs;
 use super::unify::Occurrence;
-use super::{Approximation, Equation, Head, Kind, Sort, Store, Term, Terms};
+use super::{Equation, Head, Kind, Sort, Store, Term, Terms};
 
 /// How to go on with a sum.
 pub enum Pivot {
@@ -70,6 +70,12 @@ impl Store {
         self.kind(term) == Kind::Var && self.sort(term).meets(Sort::BITS)
     }
 
+    /// Might one of the summands vanish, or a part of it?
+    pub fn may_cancel(&self, own: Term, summands: &[Term]) -> bool {
+        let is_open = |term| self.is_bits_variable(term);
+        summands.iter().any(|&other| other != own && (is_open(own) || is_open(other) || self.compatible(own, other)))
+    }
+
     pub fn pivot(&self, summands: &[Term]) -> Pivot {
         let positions = || 0..summands.len();
         let variables = || positions().filter(|&i| self.is_bits_variable(summands[i]));
@@ -88,25 +94,37 @@ impl Store {
         }
     }
 
-    pub(super) fn sum_alternatives(&self, a: Term, b: Term) -> usize {
-        let summands = self.summands_of([a, b]);
-        if let Pivot::Stays(_) = self.pivot(&summands) { summands.len() } else { 1 }
+    /// The equation to solve in place of one that makes the sum `0`, and the number of its alternatives.
+    pub(super) fn take_up_sum(&mut self, sum: Term) -> (Equation, usize) {
+        let summands = self.untangle(self.summands(sum));
+        let alternatives = match self.pivot(&summands) {
+            Pivot::Stays(_) => summands.len(),
+            Pivot::Tangled => self.tangle_alternatives(&summands),
+            Pivot::Zero | Pivot::Absorbs(_) => 1,
+        };
+        (Equation::Zero(self.sum(&summands, &[])), alternatives)
     }
 
-    pub(super) fn solve_sum(&mut self, a: Term, b: Term, alternative: usize) -> bool {
-        let summands = self.summands_of([a, b]);
+    pub(super) fn solve_sum(&mut self, sum: Term, alternative: usize) -> bool {
+        let summands = self.summands(sum);
         match self.pivot(&summands) {
             Pivot::Zero => true,
             Pivot::Absorbs(i) => self.absorb(&summands, i),
             Pivot::Stays(i) if i == alternative || self.is_bits_variable(summands[alternative]) => false,
-            Pivot::Stays(i) => {
-                let rest = self.sum(&summands, &[i, alternative]);
-                let zero = self.apply(Head::ZERO, &[]);
-                let rest = self.apply(Head::XOR, &[rest, zero]);
-                self.unify(summands[i], summands[alternative]) && self.defer(Equation::Equal(rest, zero))
-            }
-            Pivot::Tangled => self.approximate(Approximation::Xor),
+            Pivot::Stays(i) => self.cancel_pair(&summands, i, alternative),
+            Pivot::Tangled => self.solve_tangle(&summands, alternative),
         }
+    }
+
+    pub(super) fn defer_sum(&mut self, a: Term, b: Term) -> bool {
+        let sum = self.apply(Head::XOR, &[a, b]);
+        self.defer(Equation::Zero(sum))
+    }
+
+    /// Makes the sum `0`, with the summands at these two positions equal.
+    pub(super) fn cancel_pair(&mut self, summands: &[Term], i: usize, j: usize) -> bool {
+        let rest = self.sum(summands, &[i, j]);
+        self.unify(summands[i], summands[j]) && self.defer(Equation::Zero(rest))
     }
 
     /// Makes the sum `0` by giving the variable at `position` the value of the rest.

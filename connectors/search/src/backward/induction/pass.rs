@@ -97,7 +97,7 @@ impl Search<'_, '_> {
     /// Deals with a pattern that is about to get another run. `None` if it has to get it.
     pub(in crate::backward) fn spare_a_run(&mut self) -> Option<Result<(), Stop>> {
         let goals = self.goals_before_horizon();
-        if !self.model.has_early_values && goals.iter().any(|&(_, know, before)| self.is_premature(know.term, before)) {
+        if !goals.iter().all(|&(index, ..)| self.make_in_time(self.pattern.agenda()[index])) {
             Some(Ok(()))
         } else if let Some((index, know, before)) = self.conjecture_about(&goals) {
             Some(self.branch(|search| {
@@ -124,15 +124,6 @@ impl Search<'_, '_> {
         let mut goals: Vec<_> = goals.collect();
         goals.retain(|&(.., before)| self.pattern.order.reaches(before, horizon));
         goals
-    }
-
-    /// Has the term an unguessable value in it that is not made before the moment?
-    fn is_premature(&mut self, term: Term, moment: Moment) -> bool {
-        self.store.subterms(term).into_iter().any(|part| {
-            self.store.kind(part) == Kind::Name
-                && self.model.symbols[self.store.head(part)].access != Access::Public
-                && self.making_of(part).is_some_and(|made| self.pattern.order.reaches(moment, made))
-        })
     }
 
     /// One of the goals that a conjecture covers, if need be a new one. The pass then rests on that.

@@ -71,7 +71,7 @@ impl<'m> Search<'m, '_> {
         let had = self.fact_for(part).map(|fact| fact.moment).filter(|&had| had != moment);
         self.model.always_known_in(&self.store, part)
             || self.model.symbols[self.store.head(part)].access == Access::Disclosed
-            || self.is_chosen_by(part, moment)
+            || self.pattern.is_chosen_by(&self.store, part, moment)
             || had.or(asked).is_some_and(|by| self.pattern.order.reaches(by, moment))
     }
 
