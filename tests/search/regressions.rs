@@ -1,4 +1,4 @@
-//! Searches that need the Horn clauses or induction to end.
+//! Protocols at the edge of what one part of the search or the compiler allows for.
 
 use super::*;
 
@@ -38,6 +38,33 @@ fn the_horn_clauses_keep_a_run_that_learns_from_its_own_fresh_value() {
          MESSAGES {{V, W}} = {{sha(N), sha({{N, A}})}}; A -> B: {sealed}%e(K, X); B -> A: X%T; GOALS SECRET N; END;"
     );
     assert_eq!(summary(&source, Options::default()), ["attack of 10"]);
+}
+
+#[test]
+fn an_assumption_inside_an_if_binds_no_step_before_it() {
+    for otherwise in ["", "ELSE B -> A: B;"] {
+        let source = format!(
+            "PROTOCOL P; VARIABLES A, B: PKUser; S: Nonce, CRYPTO; Kb: Pkey; ASSUMPTIONS HOLDS B: A; HOLDS A: B;
+             MESSAGES B -> A: pk(B)%Kb; A -> B: {{S}}Kb%{{S}}pk(B);
+               IF NOT(A = B) THEN ASSUME Kb = pk(B); B -> A: sha(S); {otherwise} ENDIF;
+             GOALS BELIEVES A: SECRET S; END;"
+        );
+        assert_eq!(summary(&source, Options::default()), ["attack of 1"], "{otherwise}");
+    }
+}
+
+#[test]
+fn a_run_takes_no_step_after_the_loss_of_a_later_key() {
+    // B would answer without its key being lost, if it could take that branch.
+    for (assumption, verdict) in [("", "attack of 2"), ("BELIEVES B: F = 0;", "proved")] {
+        let source = format!(
+            "PROTOCOL P; VARIABLES A, B: PKUser; N1, N2: Nonce, CRYPTO; K: Skey; F: Nat; T: Atom;
+             DENOTES K = sha({{N1, N2}}): A; ASSUMPTIONS HOLDS A: B; HOLDS B: F; {assumption}
+             MESSAGES A -> B: {{A, N1}}pk(B), sha(N2)%T; IF F = 1 THEN B -> A: sha(N1); A -> B: N2; ELSE F = 0; ENDIF;
+             GOALS BELIEVES A: SECRET K DESPITE LATER B; END;"
+        );
+        assert_eq!(summary(&source, Options::default()), [verdict]);
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Where assumptions apply.
 //!
 //! A statement binds each role at the first state of each path that holds its variables, but never earlier than the
-//! point where it is assumed, nor on a path that does not pass that point.
+//! state that the role has at the point where it is assumed, nor in a state outside an `IF` around that point.
 
 use std::collections::BTreeMap;
 
@@ -53,8 +53,9 @@ impl Localizer<'_> {
         {
             let (latest, segments) =
                 (assumed.steps[index], assumed.segment..self.script.segments[assumed.segment].subtree_end);
-            let is_past_point = |step: usize| segments.contains(&role.steps[step].segment);
-            let first = first_holding(role, latest, &variables, is_past_point);
+            let is_inside =
+                |step: usize| segments.contains(&role.steps[step].segment) && role.steps[step].moment >= assumed.since;
+            let first = first_holding(role, latest, &variables, is_inside);
             if !first.is_empty() {
                 labels.entry(index).or_default().extend(first);
             }

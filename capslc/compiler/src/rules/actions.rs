@@ -31,6 +31,7 @@ impl<'m> Generator<'m, '_> {
 
     /// Each role that makes the test takes a step into the branch where the condition `holds`, or fails.
     pub(super) fn test(&mut self, test: &Test, holds: bool) -> Flow {
+        self.point.branched = self.moment + 1;
         for (position, tester) in test.roles.iter().enumerate() {
             let role = self.rules.role_of[tester];
             self.begin_step(role);

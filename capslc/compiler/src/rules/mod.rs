@@ -56,6 +56,8 @@ pub struct Path {
 pub struct Assumed<'m> {
     pub claim: &'m Claim,
     pub segment: usize,
+    /// The moment of the first step that lies inside all the `IF`s around it.
+    pub since: usize,
     /// Each role's latest step.
     pub steps: Rc<[usize]>,
 }
@@ -80,6 +82,8 @@ struct Run<'m> {
 struct Point<'m> {
     runs: Vec<Rc<Run<'m>>>,
     protocols: Vec<usize>,
+    /// The moment of the first step inside the latest `IF`.
+    branched: usize,
 }
 
 /// Generation stops at an error after which going on could take too long.
@@ -131,7 +135,7 @@ pub fn generate<'m>(
         sources,
         notation,
         rules,
-        point: Point { runs: script.roles.iter().map(start::idle_run).collect(), protocols: Vec::new() },
+        point: Point { runs: script.roles.iter().map(start::idle_run).collect(), protocols: Vec::new(), branched: 0 },
         segment: 0,
         moment: 0,
         makers: FxHashMap::default(),

@@ -229,7 +229,8 @@ impl<'m> Generator<'m, '_> {
     /// Notes an assumption for the next stage. A `HOLDS` must be true by now.
     pub(super) fn assume(&mut self, claim: &'m Claim, steps: &Rc<[usize]>) {
         let Assertion::Holds { role, variables } = &claim.assertion.value else {
-            return self.rules.assumed.push(Assumed { claim, segment: self.segment, steps: steps.clone() });
+            let (segment, since) = (self.segment, self.point.branched);
+            return self.rules.assumed.push(Assumed { claim, segment, since, steps: steps.clone() });
         };
         let Some(&role) = self.rules.role_of.get(role) else { return };
         for variable in variables {

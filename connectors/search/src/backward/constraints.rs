@@ -19,7 +19,7 @@ impl Search<'_, '_> {
                 Constraint::Differ(a, b) => !self.store.equal(a, b),
                 Constraint::Normal(term) => !self.model.is_reducible(&mut self.store, term),
                 Constraint::Unmixed(value, mixes, moment) => self.is_unmixed(value, mixes, moment),
-                Constraint::Lost(loss) => self.may_lose(&self.query.claim.losses[loss]),
+                Constraint::Lost(loss, _) => self.may_lose(&self.query.claim.losses[loss]),
                 Constraint::Less(..) => std::mem::replace(&mut is_ordered, true) || self.value_order().is_some(),
                 Constraint::Exposed(_) | Constraint::Leaked(..) => true,
             };

@@ -27,6 +27,16 @@ impl Search<'_, '_> {
         }
     }
 
+    /// Run 0 takes no step once `DESPITE LATER` has given the attacker a secret.
+    pub(super) fn precede_later_losses(&mut self, step: usize) -> bool {
+        (0..self.pattern.constraints.len()).all(|index| match self.pattern.constraints[index] {
+            Constraint::Lost(loss, used) if matches!(self.query.claim.losses[loss], Loss::Later(_)) => {
+                self.happens_before(0, step, used)
+            }
+            _ => true,
+        })
+    }
+
     pub(super) fn own_cases(&mut self, application: Term, before: Moment) {
         let (model, first) = (self.model, self.cases.len());
         let Some(owners) = model.symbols.owners(self.store.head(application)) else { return };
@@ -64,13 +74,12 @@ impl Search<'_, '_> {
             Case::Lost { position, loss, step } => {
                 let mut lost = self.plan.lost.iter().filter(|entry| (entry.0, entry.1) == (loss, step));
                 let Some(&(_, _, principal)) = lost.next() else { return false };
-                self.pattern.constrain(Constraint::Lost(loss))
+                self.pattern.constrain(Constraint::Lost(loss, before))
                     && self.advance(0, step)
                     && self
                         .store
                         .unify(self.store.raw_arg(application, position), principal + self.pattern.runs[0].shift)
-                    && (matches!(self.query.claim.losses[loss], Loss::Exposed(_))
-                        || self.happens_before(0, step, before))
+                    && self.precede_later_losses(self.pattern.runs[0].step)
             }
             Case::Exposed(position) => {
                 let owner = self.store.raw_arg(application, position);

@@ -62,8 +62,8 @@ pub enum Constraint<'m> {
     Normal(Term),
     /// At this moment the value is new to the attacker, and none of these mixes has had it.
     Unmixed(Term, &'m [usize], Moment),
-    /// The attacker uses the claim's loss with this index.
-    Lost(usize),
+    /// The attacker uses the claim's loss with this index, at this moment.
+    Lost(usize, Moment),
     /// The attacker uses the secrets of this exposed principal, whom the trace must therefore have.
     Exposed(Term),
     /// The attacker gets this variable of this run, which has finished at this moment.

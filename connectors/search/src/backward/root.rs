@@ -125,7 +125,7 @@ impl<'m> Search<'m, '_> {
     /// Lets run 0 take a step, if the claim allows.
     pub(super) fn go_onward(&mut self, step: usize) -> bool {
         match self.query.claim.kind {
-            ClaimKind::Secret(_) => self.trust(0, step),
+            ClaimKind::Secret(_) => self.trust(0, step) && self.precede_later_losses(step),
             // Once the other run is there, each further step is a root of its own.
             ClaimKind::Agree { .. } => self.pattern.runs.len() == 1,
             _ => true,

@@ -160,7 +160,7 @@ impl Search<'_, '_> {
                 let event = Event::Leak { run: played.binary_search(&run).ok()?, variable: variable.clone() };
                 Some((Some(finished.0), event))
             }
-            Constraint::Lost(loss) => {
+            Constraint::Lost(loss, _) => {
                 let run = &self.pattern.runs[0];
                 let passed = |step| self.model.templates[run.template].passes(run.step, step);
                 let &(_, _, principal) =
