@@ -3,8 +3,8 @@
 use cil::{Name, Statement, prelude};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Condition, Eval, Model};
-use crate::terms::{Approximation, Block, Head, Kind, Sort, Term, Terms};
+use super::{Access, Condition, Eval, Model};
+use crate::terms::{Approximation, Block, Head, Kind, Sort, Store, Term, Terms};
 
 /// The variables of the laws that have no axiom: a key that `pub` applies to, and any text.
 pub const UNPAIRED_KEY: &str = "'key";
@@ -26,6 +26,8 @@ pub struct Builder<'m, 'a> {
     sizes: Vec<u32>,
     /// The applications met since this was last emptied that may rewrite.
     pub evals: Vec<Eval>,
+    /// The variables that the role has read in messages.
+    pub received: Vec<Term>,
     rewrites: u32,
 }
 
@@ -49,6 +51,7 @@ impl<'m, 'a> Builder<'m, 'a> {
             log: Vec::with_capacity(16),
             sizes: Vec::with_capacity(32),
             evals: Vec::new(),
+            received: Vec::new(),
             rewrites: 0,
         }
     }
@@ -191,7 +194,8 @@ impl<'m, 'a> Builder<'m, 'a> {
                 self.scope = outer;
                 return reduct;
             }
-            if store.unifiable(rule.left, application) {
+            let left = rule.left;
+            if store.unifiable(left, application) && self.can_match_in_time(left, application) {
                 (may_rewrite, may_be_cat) = (true, may_be_cat || self.model.may_give_cat(&self.model.rewrites[index]));
             }
         }
@@ -205,6 +209,22 @@ impl<'m, 'a> Builder<'m, 'a> {
             self.model.uncovered = Some(Approximation::Rewriting.to_string());
         }
         value
+    }
+
+    /// False if the terms are equal only where a variable has a value in it that the run makes after receiving it.
+    fn can_match_in_time(&mut self, left: Term, application: Term) -> bool {
+        let Model { store, symbols, has_early_values, .. } = &mut *self.model;
+        let mut made = store.subterms(application);
+        made.retain(|&part| store.kind(part) == Kind::Name && symbols[store.head(part)].access != Access::Public);
+        let is_timely = |store: &Store| {
+            made.iter().all(|&value| {
+                let earlier = &self.received[..self.received.partition_point(|&variable| variable < value)];
+                !store.lasting_parts(earlier.iter().copied(), |summand| earlier.contains(&summand)).contains(&value)
+            })
+        };
+        *has_early_values
+            || made.is_empty()
+            || store.trial(|store| store.unify(left, application) && store.may_solve(&is_timely))
     }
 
     /// Adds the conditions under which the statement has this truth value.

@@ -149,7 +149,7 @@ impl<'a> Model<'a> {
         untyped: bool,
         uncovered: Option<String>,
     ) -> Result<Model<'a>, String> {
-        let empty = |is_loose| Model {
+        let empty = |is_loose, has_early_values| Model {
             spec,
             roles,
             theory,
@@ -169,17 +169,17 @@ impl<'a> Model<'a> {
             uncovered: uncovered.clone(),
             is_ill_typed: false,
             is_loose,
-            has_early_values: false,
+            has_early_values,
         };
-        let mut model = empty(false);
+        let mut model = empty(false, false);
         let mut oracles = model.compile_roles()?;
-        // The laws come before the roles, which show whether they have to be loose.
-        if model.is_ill_typed {
-            model = empty(true);
+        // Two rare things show only in the compiled roles, and change how they and the laws are compiled.
+        let has_early_values =
+            roles.roles.iter().zip(&model.templates).any(|(role, template)| model.acts_before_naming(role, template));
+        if model.is_ill_typed || has_early_values {
+            model = empty(model.is_ill_typed, has_early_values);
             oracles = model.compile_roles()?;
         }
-        model.has_early_values =
-            roles.roles.iter().zip(&model.templates).any(|(role, template)| model.acts_before_naming(role, template));
         oracles.into_iter().for_each(|oracle| model.compile_oracle(&oracle));
         model.order_agents();
         model.index_sources();

@@ -14,10 +14,9 @@ impl Model<'_> {
         partners.filter(|(_, term)| !self.store.sort(*term).within(self.known)).any(|(name, term)| {
             let mut named = Vec::with_capacity(role.steps.len());
             role.steps.iter().zip(&template.steps).any(|(written, step)| {
-                // What a step works out may come from its own fresh values. What it receives does not. The
-                // name could cancel in a sum, but no rule that rests on this applies with `xor`.
+                // What a step works out may come from its own fresh values. What it receives does not.
                 let is_named = step.parent.is_some_and(|parent| named[parent])
-                    || self.store.subterms_of(step.demands.known.iter().copied()).contains(term);
+                    || self.store.lasting_parts(step.demands.known.iter().copied(), |_| false).contains(term);
                 let is_assigned = written.assigned.iter().any(|(variable, _)| variable == name);
                 named.push(is_named || is_assigned || written.learned.contains(name));
                 // `DESPITE OLD` takes values from a run that has finished.

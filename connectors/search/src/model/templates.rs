@@ -171,6 +171,8 @@ impl Builder<'_, '_> {
             let partner = self.lookup(variable).filter(|_| role.has_partner(variable));
             let term = partner.unwrap_or_else(|| self.declare_in(role, variable));
             step.bindings.push((variable.clone(), term));
+            let mut parts = written.receive.iter().flat_map(|message| &message.fields).flat_map(cil::Term::subterms);
+            self.received.extend((partner.is_none() && parts.any(|part| part.head == *variable)).then_some(term));
         }
         for symbol in written.fresh.iter().filter_map(|variable| signature.get(variable)) {
             let value = self.model.fresh_value(symbol, id);
