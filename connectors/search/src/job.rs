@@ -18,6 +18,8 @@ use crate::threads::Threads;
 
 /// The steps that go into looking for a smaller or clearer attack than the one in hand.
 const POLISH_STEPS: u64 = 20_000;
+/// How far a pass may go past its bound. Only a proof gains by it.
+const SLACK: usize = 2;
 /// A search that has got to this many runs regresses.
 const DEEP_RUNS: usize = 12;
 /// From this turn on, a job tries induction on a thread of its own, unless the user has asked for a bound.
@@ -134,7 +136,9 @@ impl Job {
         }
         while self.is_open() && !budget.is_spent() {
             let steps = budget.steps();
-            let mut pass = self.pass(tools, budget, (self.bound, self.bound), Distinct::Nowhere);
+            let slack = if self.claim.kind == ClaimKind::Never { 0 } else { SLACK.min(self.limit - self.bound) };
+            let query = Query { slack, ..self.query(tools, self.bound, self.bound + slack) };
+            let mut pass = self.search(query, tools, budget);
             match pass.found.take() {
                 Some(found) => self.status = self.polish(tools, budget, found),
                 None => self.record(pass, steps - budget.steps(), tools.model),

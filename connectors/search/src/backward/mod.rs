@@ -87,6 +87,8 @@ pub struct Query<'m> {
     pub clauses: Option<&'m Saturated>,
     /// The most runs.
     pub bound: usize,
+    /// How many more it may have until it first needs even more.
+    pub slack: usize,
     /// A trace with no more runs than this ends the pass. After a larger one it goes on to look for a smaller.
     pub enough: usize,
     pub distinct: Distinct,
@@ -100,7 +102,7 @@ impl<'m> Query<'m> {
     /// Any trace within the bound, in a first turn.
     pub fn new(model: &'m Model<'m>, claim: &'m Claim, lemmas: &'m Lemmas, bound: usize) -> Self {
         let (enough, distinct) = (bound, Distinct::Nowhere);
-        Query { model, claim, lemmas, clauses: None, bound, enough, distinct, well_typed: false, turn: 0 }
+        Query { model, claim, lemmas, clauses: None, bound, slack: 0, enough, distinct, well_typed: false, turn: 0 }
     }
 }
 
@@ -228,6 +230,12 @@ impl<'m, 'j> Search<'m, 'j> {
         is_over && !self.store.has_overflowed()
     }
 
+    /// The most runs that a pattern may have now. A pass that has not been cut may go a little past its bound, as that
+    /// often saves the next.
+    fn bound(&self) -> usize {
+        self.query.bound + if self.pass.cut { 0 } else { self.query.slack }
+    }
+
     fn expect(&mut self, branches: usize) {
         if self.probe.is_none() {
             self.position.expect(branches);
@@ -237,7 +245,7 @@ impl<'m, 'j> Search<'m, 'j> {
     fn explore(&mut self) -> Result<(), Stop> {
         if !self.take_step() {
             return Err(Stop);
-        } else if self.pattern.size() > self.query.bound {
+        } else if self.pattern.size() > self.bound() {
             return Ok(());
         } else if let Some((equation, alternatives)) = self.store.next_equation() {
             self.expect(alternatives);
@@ -319,7 +327,7 @@ impl<'m, 'j> Search<'m, 'j> {
         }
         let runs = self.pattern.size();
         let distinct = if is_attack { self.distinctness() } else { Distinct::Nowhere };
-        (self.pass.found, self.query.bound) = (Some(Found { trace, runs, distinct }), runs - 1);
+        (self.pass.found, self.query.bound, self.query.slack) = (Some(Found { trace, runs, distinct }), runs - 1, 0);
         if runs <= self.query.enough { Err(Stop) } else { Ok(()) }
     }
 }

@@ -40,7 +40,7 @@ impl<'m> Search<'m, '_> {
                 self.pass.cut_short = true;
                 return None;
             }
-        } else if self.pattern.size() >= self.query.bound {
+        } else if self.pattern.size() >= self.bound() {
             self.pass.cut = true;
             return None;
         }
