@@ -245,6 +245,15 @@ impl Destructor {
         })
     }
 
+    /// Is `whole` a COMM function of two variables, each of which can take either argument of the term?
+    pub(super) fn takes_either_order(&self, store: &Store, term: Term) -> bool {
+        let takes_both = |own: Term| {
+            store.kind(own) == Kind::Var && store.args(term).iter().all(|&arg| store.sort(arg).within(store.sort(own)))
+        };
+        store.kind(self.whole) == Kind::Set
+            && matches!(store.args(self.whole)[..], [a, b] if a != b && takes_both(a) && takes_both(b))
+    }
+
     /// Might it take a term with this head apart?
     pub fn may_open(&self, store: &Store, term: Term) -> bool {
         let head: Head = store.head(term);

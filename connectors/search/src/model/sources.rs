@@ -9,7 +9,7 @@ use super::contents::Contents;
 use super::flows::Flows;
 use super::seen::{Seal, Seen, seal_of};
 use super::{Access, Condition, Demands, Destructor, Mix, Model};
-use crate::terms::{Head, Kind, Term};
+use crate::terms::{Block, Head, Kind, Term};
 
 /// The most ways to one part of a message that are listed. Nested ciphers under unknown keys multiply them.
 const MAX_WAYS: usize = 16;
@@ -202,28 +202,29 @@ impl Model<'_> {
     fn open(&mut self, term: Term) -> Option<Vec<(Term, Demands, Option<Seal>)>> {
         let store = &mut self.store;
         let mut parts = Vec::new();
-        for destructor in self
-            .destructors
-            .iter()
-            .filter(|destructor| store.head(destructor.whole) == store.head(term))
-            .collect::<Vec<_>>()
-        {
-            if !store.unifiable(destructor.whole, term) {
+        for destructor in &self.destructors {
+            if store.head(destructor.whole) != store.head(term) || !store.unifiable(destructor.whole, term) {
                 continue;
             }
-            let shift = store.copy(destructor.block);
-            let block = crate::terms::Block { start: destructor.block.start + shift.0, end: store.top() };
-            let shifted = |terms: &[Term]| terms.iter().map(|&term| term + shift).collect();
-            let Destructor { whole, part, demands, .. } = destructor;
-            let mut demands =
-                Demands { known: shifted(&demands.known), owned: shifted(&demands.owned), ..Demands::default() };
-            let (mark, seal) = (store.mark(), seal_of(store, term).filter(|_| destructor.opens_any_text));
-            if destructor.rigid && store.matches(block, *whole + shift, term) {
-                parts.push((store.follow(*part + shift), demands, seal));
-            } else {
-                store.undo(mark);
-                demands.conditions.push(Condition::Equal(*whole + shift, term));
-                parts.push((store.arg(term, destructor.argument?), demands, seal));
+            let swapped = destructor.takes_either_order(store, term).then(|| {
+                let args = [store.arg(term, 1), store.arg(term, 0)];
+                store.apply(store.head(term), &args)
+            });
+            for written in [term].into_iter().chain(swapped) {
+                let shift = store.copy(destructor.block);
+                let block = Block { start: destructor.block.start + shift.0, end: store.top() };
+                let shifted = |terms: &[Term]| terms.iter().map(|&term| term + shift).collect();
+                let Destructor { whole, part, demands, .. } = destructor;
+                let mut demands =
+                    Demands { known: shifted(&demands.known), owned: shifted(&demands.owned), ..Demands::default() };
+                let (mark, seal) = (store.mark(), seal_of(store, term).filter(|_| destructor.opens_any_text));
+                if (destructor.rigid || swapped.is_some()) && store.matches(block, *whole + shift, written) {
+                    parts.push((store.follow(*part + shift), demands, seal));
+                } else {
+                    store.undo(mark);
+                    demands.conditions.push(Condition::Equal(*whole + shift, term));
+                    parts.push((store.arg(term, destructor.argument?), demands, seal));
+                }
             }
         }
         Some(parts)
