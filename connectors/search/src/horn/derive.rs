@@ -58,11 +58,12 @@ impl<'o> Oracle<'o> {
             let open: Vec<Term> = terms.iter().map(|&term| copier.copy(term)).collect();
             let barred: Vec<Term> = barred.iter().map(|&term| copier.copy(term)).collect();
             let mut question = Question { model, saturated, barred: event(store, &barred), fuel: FUEL };
-            // One term alone often fails, and that is much quicker to see.
-            let alone = |&term: &Term| Derivation { open: vec![term], ..Derivation::default() };
+            // One term alone often fails, with the variables that it binds, and that is much quicker to see.
+            let (variables, others): (Vec<Term>, Vec<Term>) = open.iter().partition(|&&t| store.kind(t) == Kind::Var);
+            let alone = |&term: &Term| Derivation { open: [&variables[..], &[term]].concat(), ..Derivation::default() };
             let derivable =
-                open.iter().map(alone).all(|derivation| store.trial(|store| question.completes(store, derivation)))
-                    && (open.len() < 2 || question.completes(store, Derivation { open, ..Derivation::default() }));
+                others.iter().map(alone).all(|derivation| store.trial(|store| question.completes(store, derivation)))
+                    && (others.len() == 1 || question.completes(store, Derivation { open, ..Derivation::default() }));
             (derivable || store.has_overflowed(), FUEL - question.fuel)
         });
         self.misses = if answer.0 { self.misses + 1 + answer.1 / 32 } else { self.misses / 4 };

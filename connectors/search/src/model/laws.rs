@@ -235,6 +235,20 @@ impl<'a> Model<'a> {
     }
 }
 
+impl Rewrite {
+    /// Goes down `left` towards `right` for as long as the application has the same functions, and returns both parts.
+    pub(super) fn line_up(&self, store: &Store, application: Term) -> (Term, Term) {
+        let (mut law, mut own) = (self.left, application);
+        while law != self.right && store.kind(law) == Kind::Free && store.head(law) == store.head(own) {
+            let Some(i) = store.args(law).iter().position(|&arg| store.subterms(arg).contains(&self.right)) else {
+                break;
+            };
+            (law, own) = (store.arg(law, i), store.arg(own, i));
+        }
+        (law, own)
+    }
+}
+
 impl Destructor {
     fn subsumes(&self, other: &Destructor, store: &mut Store) -> bool {
         store.trial(|store| {

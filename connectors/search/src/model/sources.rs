@@ -153,18 +153,20 @@ impl Model<'_> {
         for term in leaves {
             match (self.store.kind(term), self.sources.applications.get(&term).copied()) {
                 (Kind::Var, Some(application)) => {
+                    let reduct = self.only_reduct(application).filter(|_| 2 * ways <= MAX_WAYS);
+                    let ways = if reduct.is_some() { 2 * ways } else { ways };
                     let stays = self.add_opening(opening, None, Condition::Equal(term, application).into(), ways);
                     self.enter(origin, stays, application, is_stale);
-                    let rewrites = self.add_opening(opening, None, Condition::Differ(term, application).into(), ways);
-                    [Depth::Exact, Depth::Inside]
-                        .into_iter()
-                        .for_each(|depth| self.add_source(origin, rewrites, term, depth));
+                    if let Some(reduct) = reduct {
+                        let rewrites = self.add_opening(opening, None, Condition::Equal(term, reduct).into(), ways);
+                        self.enter(origin, rewrites, reduct, is_stale);
+                    } else {
+                        let rewrites =
+                            self.add_opening(opening, None, Condition::Differ(term, application).into(), ways);
+                        self.add_variable(origin, rewrites, term);
+                    }
                 }
-                (Kind::Var, None) => {
-                    [Depth::Exact, Depth::Inside]
-                        .into_iter()
-                        .for_each(|depth| self.add_source(origin, opening, term, depth));
-                }
+                (Kind::Var, None) => self.add_variable(origin, opening, term),
                 (Kind::Xor, _) => self.add_source(origin, opening, term, Depth::Inside),
                 _ => {
                     self.add_source(origin, opening, term, Depth::Exact);
@@ -183,6 +185,17 @@ impl Model<'_> {
                 }
             }
         }
+    }
+
+    /// The part of the application that it comes to by every rule that may rewrite it, if there is one.
+    fn only_reduct(&self, application: Term) -> Option<Term> {
+        let rules = self.rewrites.iter().filter(|rule| self.store.compatible(rule.left, application));
+        let mut reducts = rules.map(|rule| {
+            let (law, own) = rule.line_up(&self.store, application);
+            (law == rule.right && rule.evals.is_empty()).then_some(own)
+        });
+        let first = reducts.next()?;
+        first.filter(|_| reducts.all(|other| other == first))
     }
 
     /// Can the attacker build the term from stale ones?
@@ -239,6 +252,10 @@ impl Model<'_> {
     ) -> Option<usize> {
         self.sources.openings.push(Opening { outer, whole, demands, ways });
         Some(self.sources.openings.len() - 1)
+    }
+
+    fn add_variable(&mut self, origin: &Origin, opening: Option<usize>, variable: Term) {
+        [Depth::Exact, Depth::Inside].into_iter().for_each(|depth| self.add_source(origin, opening, variable, depth));
     }
 
     fn add_source(&mut self, origin: &Origin, opening: Option<usize>, term: Term, depth: Depth) {

@@ -21,13 +21,7 @@ impl<'m> Flows<'m> {
     /// If the rule applies, the part of the application that lines up with its right side is the value matched.
     fn matched_by(&mut self, rule: &Rewrite, eval: &Eval, found: &[Term]) {
         let store = self.store;
-        let (mut law, mut own) = (rule.left, eval.application);
-        while law != rule.right && store.kind(law) == Kind::Free && store.head(law) == store.head(own) {
-            let Some(i) = store.args(law).iter().position(|&arg| store.subterms(arg).contains(&rule.right)) else {
-                break;
-            };
-            (law, own) = (store.arg(law, i), store.arg(own, i));
-        }
+        let (law, own) = rule.line_up(store, eval.application);
         let mut accounted = Vec::new();
         // If the right side may rewrite in turn, what the run finds depends on further rules.
         let is_last = rule.evals.is_empty();
