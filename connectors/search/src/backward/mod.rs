@@ -18,15 +18,17 @@
 //! 6. **Partner.** The pattern has the runs that the claim asks for. They precede the claim in every instance.
 //! 7. **Lemma.** The attacker must know a value that is proved secret. For the claim's own secret in another run this
 //!    is induction: if that is lost, the execution up to there is a shorter attack with no more runs.
-//! 8. **Played.** An exposed principal runs a role that the attacker can play itself (`model::simulate`). Leaving that
-//!    run out keeps the attack.
+//! 8. **Played.** A run has an exposed principal, with whose secrets the attacker can play it (`model::simulate`), and
+//!    no goal speaks of it. Leaving that run out keeps the attack.
 //! 9. **Twin.** An agent is cast while an earlier one that differs only in name is idle. Swapping them keeps the attack.
 //! 10. **Transparent.** The attacker can always both build and open a term, so only its parts are asked for. Let the
 //!     fixed derivation open such a term as soon as it has it.
 //! 11. **Underivable.** The Horn clauses, which over-approximate all executions, cannot derive what is to be known.
+//! 12. **Unmade.** The attacker must know a term with an unguessable value in it that is yet to be made (`making`).
+//! 13. **Forerunner.** Another run has got to the claim with the same values. The execution up to there is a shorter
+//!     attack with no more runs.
 //!
-//! `induction` adds two more: a term has a value in it that is yet to be made, or a term is
-//! received although a conjecture covers it.
+//! `induction` adds one more: a term is received although a conjecture covers it.
 //!
 //! A case that needs more runs than the bound is cut, and then the search proves nothing beyond the bound.
 //!
