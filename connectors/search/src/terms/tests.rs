@@ -1,5 +1,7 @@
 //! Each unifier against brute force: on small terms, its solutions cover exactly the assignments that make them equal.
 
+use std::slice::from_ref;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -231,7 +233,7 @@ fn tangled_sums_are_solved_exactly() {
     let hash = |summands: &[Tree]| node(HASH, [sum(summands)]);
     let [x, y, a, b] = [Tree::Var(0), Tree::Var(1), constant(A), constant(B)];
     let hidden = |x: &Tree, y: &Tree| sum(&[x.clone(), y.clone(), hash(&[x.clone(), y.clone(), constant(C)])]);
-    let crossed = |x: &Tree, y: &Tree| sum(&[x.clone(), hash(&[y.clone()]), y.clone(), hash(&[x.clone()])]);
+    let crossed = |x: &Tree, y: &Tree| sum(&[x.clone(), hash(from_ref(y)), y.clone(), hash(from_ref(x))]);
     for (left, right, is_solvable) in [
         (hidden(&x, &y), hidden(&a, &b), true),
         (hidden(&x, &y), a.clone(), false),
