@@ -146,7 +146,8 @@ impl<'m> Search<'m, '_> {
                 Chain { from: summand, since, origin: Origin::Any, strict: true, ..chain }
             }
             (_, Case::Pick(index), _) => {
-                Chain { from: self.items(chain)[index], strict: false, is_read: false, ..chain }
+                let is_read = self.store.head(from) == Head::CAT && self.store.has_wide_sums();
+                Chain { from: self.items(chain)[index], strict: false, is_read, ..chain }
             }
             (_, Case::Open(index), _) => {
                 let destructor = &self.model.destructors[index];

@@ -16,7 +16,7 @@ impl Search<'_, '_> {
     /// Puts the making of each unguessable value that a goal asks the attacker for before the goal's moment.
     pub(super) fn make_in_time(&mut self, Goal { task, before, .. }: Goal) -> bool {
         let term = match task {
-            _ if self.model.has_early_values => return true,
+            _ if self.model.allows.early_values => return true,
             Task::Know(know) => know.term,
             Task::Sum(sum) => sum.sum,
             _ => return true,

@@ -86,7 +86,10 @@ impl Search<'_, '_> {
         if runs.iter().any(|run| model.inverts_a_variant(run.template)) {
             grounder.doubt.get_or_insert(Approximation::Inversion);
         }
-        if model.is_loose {
+        if self.store.has_wide_sums() {
+            grounder.doubt.get_or_insert(Approximation::WideSum);
+        }
+        if model.allows.loose_laws {
             grounder.doubt.get_or_insert(Approximation::Arguments);
         }
         // A variable that is still free gets a value of its declared type if it can.

@@ -78,7 +78,7 @@ impl<'a> Abstraction<'a> {
             let (template, shift) = (&model.templates[template], Shift(term.0 - original.0));
             let is_principal = |term: Term| model.store.sort(term).within(model.known);
             // A value that can be in a term before it is made depends on nothing but principals.
-            let is_early = model.has_early_values || model.symbols[head].access == Access::Public;
+            let is_early = model.allows.early_values || model.symbols[head].access == Access::Public;
             let counts = |&term: &Term| model.store.kind(term) == Kind::Var && (is_principal(term) || !is_early);
             // A partner that the run has yet to learn, or what this step works out, may come from the value itself.
             let received = LazyCell::new(|| model.parts_received(&template.steps[step].demands));

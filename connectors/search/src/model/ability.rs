@@ -90,7 +90,7 @@ impl Model<'_> {
         let head = store.head(term);
         matches!(head.kind(), Kind::Name | Kind::Free | Kind::Set | Kind::Cat)
             && self.symbols[head].access != Access::Disclosed
-            && !self.sources.has(head)
+            && (head.is_pair() || !self.sources.has(head))
             && self.cannot_build(store, term, has_losses, depth)
     }
 

@@ -108,7 +108,7 @@ impl<'m, 'a> Builder<'m, 'a> {
             return self.reuse(variable);
         }
         let args: Terms = term.args.iter().map(|arg| self.lower(arg, normalize)).collect();
-        self.model.is_ill_typed |= normalize && self.model.may_be_ill_typed(&term.head, &args);
+        self.model.needs.loose_laws |= normalize && self.model.may_be_ill_typed(&term.head, &args);
         let head = self.model.function(&term.head);
         let head = Head::new(head.kind(), head.sym(), args.len());
         if !normalize && head == Head::CAT {
@@ -143,13 +143,8 @@ impl<'m, 'a> Builder<'m, 'a> {
         if let Some(&term) = self.built.get(&key) {
             return self.reuse(term);
         }
-        if head == Head::XOR
-            && normalize
-            && !self.model.untyped
-            && key.1.iter().any(|&operand| store.sort(operand).meets(Sort::CAT))
-        {
-            self.model.uncovered = Some("xor on a value that may be a concatenation".into());
-        }
+        self.model.needs.wide_sums |=
+            head == Head::XOR && normalize && key.1.iter().any(|&operand| store.sort(operand).meets(Sort::CAT));
         let application = self.model.store.apply(head, &key.1);
         let size = key.1.iter().fold(1, |size: u32, &arg| size.saturating_add(self.size(arg)));
         self.sizes.resize((application.0 - self.start) as usize, 1);
@@ -213,7 +208,7 @@ impl<'m, 'a> Builder<'m, 'a> {
 
     /// False if the terms are equal only where a variable has a value in it that the run makes after receiving it.
     fn can_match_in_time(&mut self, left: Term, application: Term) -> bool {
-        let Model { store, symbols, has_early_values, .. } = &mut *self.model;
+        let Model { store, symbols, allows, .. } = &mut *self.model;
         let mut made = store.subterms(application);
         made.retain(|&part| store.kind(part) == Kind::Name && symbols[store.head(part)].access != Access::Public);
         let is_timely = |store: &Store| {
@@ -222,7 +217,7 @@ impl<'m, 'a> Builder<'m, 'a> {
                 !store.lasting_parts(earlier.iter().copied(), |summand| earlier.contains(&summand)).contains(&value)
             })
         };
-        *has_early_values
+        allows.early_values
             || made.is_empty()
             || store.trial(|store| store.unify(left, application) && store.may_solve(&is_timely))
     }

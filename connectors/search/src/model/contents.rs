@@ -7,6 +7,8 @@ use super::flows::{Flows, Values};
 use super::mixes::Mix;
 use crate::terms::{Digest, Head, Kind, Sort, Store, Term};
 
+const PAIRS: [Head; 2] = [Head::CAT, Head::CON];
+
 #[derive(Debug, Default)]
 pub struct Contents {
     /// What is sought must be an instance of one of these, which are sorted by symbol. `None` if it can be anything.
@@ -31,13 +33,14 @@ impl Contents {
         let alike = terms[terms.partition_point(|(own, _)| own.sym < digest.sym)..].iter();
         let mut alike = alike.take_while(|(own, _)| own.sym == digest.sym);
         alike.any(|&(own, term)| own.may_equal(digest) && store.compatible(term, sought))
-            || self.has_sums && digest.sym == Head::CON.sym()
+            || self.has_sums && PAIRS.iter().any(|pair| pair.sym() == digest.sym)
     }
 
-    /// The symbols at the heads of what it admits. Lists are sought only as summands, and any sum may have one.
+    /// The symbols at the heads of what it admits. Pairs are sought only as summands, and any sum may have one.
     pub(super) fn symbols(&self, store: &Store) -> Option<Vec<usize>> {
-        let heads = self.terms.as_ref()?.iter().map(|&(_, term)| store.head(term)).filter(|&head| head != Head::CON);
-        let mut symbols: Vec<_> = heads.chain(self.has_sums.then_some(Head::CON)).map(|h| h.sym() as usize).collect();
+        let heads = self.terms.as_ref()?.iter().map(|&(_, term)| store.head(term)).filter(|head| !head.is_pair());
+        let mut symbols: Vec<_> =
+            heads.chain(PAIRS.into_iter().filter(|_| self.has_sums)).map(|h| h.sym() as usize).collect();
         symbols.dedup();
         Some(symbols)
     }
@@ -49,6 +52,8 @@ enum Place {
     /// It is the source itself, and only what is inside it counts.
     Whole,
     Inside,
+    /// It is an item of a concatenation, and may be several, as sums are wide.
+    Item,
     Summand,
 }
 
@@ -70,7 +75,7 @@ impl Model<'_> {
         walk.finish().unwrap_or_else(|| Contents {
             terms: None,
             has_sums: self.theory.has(cil::prelude::XOR),
-            mixes: (0..mixes.len()).collect(),
+            mixes: (0..mixes.len()).filter(|_| !self.store.has_wide_sums()).collect(),
         })
     }
 
@@ -101,7 +106,7 @@ impl Walk<'_> {
         let (model, store) = (self.model, &self.model.store);
         let head = store.head(term);
         if self.flows.is_mixed(term) {
-            let index = self.flows.mix(term)?;
+            let index = self.flows.mix(term).filter(|_| place != Place::Item)?;
             self.found.has_sums = true;
             self.found.mixes.extend((place == Place::Inside).then_some(index));
             self.pending.extend(self.mixes[index].own.iter().map(|&own| (own, Place::Summand)));
@@ -126,7 +131,8 @@ impl Walk<'_> {
                     None => return None,
                 }
             }
-            self.pending.extend(parts.into_iter().map(|part| (part, Place::Inside)));
+            let inner = if head == Head::CAT && store.has_wide_sums() { Place::Item } else { Place::Inside };
+            self.pending.extend(parts.into_iter().map(|part| (part, inner)));
         }
         Some(())
     }

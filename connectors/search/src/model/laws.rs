@@ -93,9 +93,6 @@ impl<'a> Model<'a> {
         if let Some(environment) = self.scenario().filter(|environment| !environment.exposed.is_empty()) {
             oracles.push(Oracle { premises: Vec::new(), function: None, results: environment.exposed.clone() });
         }
-        if self.untyped && self.theory.has(prelude::XOR) {
-            self.uncovered = Some("the laws of xor without types".into());
-        }
         oracles
     }
 

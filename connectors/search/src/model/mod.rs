@@ -56,12 +56,20 @@ pub struct Model<'a> {
     pub principals: Vec<Head>,
     /// A law that the search does not cover, so that finding no attack shows nothing.
     pub uncovered: Option<String>,
-    /// Might a run apply a function to a value of another type than it is declared for?
-    is_ill_typed: bool,
-    /// Do the attacker's laws take such values too?
-    pub is_loose: bool,
-    /// Can even an unguessable value be in a term before it is made? See `partners`.
-    pub has_early_values: bool,
+    pub allows: Oddities,
+    /// Those that have shown in what is compiled so far.
+    needs: Oddities,
+}
+
+/// Rare things that show only in the compiled roles, and change how those and the laws have to be compiled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Oddities {
+    /// A run may apply a function to a value of another type than it is declared for. See `typing`.
+    pub loose_laws: bool,
+    /// Even an unguessable value can be in a term before it is made. See `partners`.
+    pub early_values: bool,
+    /// An operand of `xor` may be a concatenation. See `backward::reading`.
+    pub wide_sums: bool,
 }
 
 #[derive(Debug, Default)]
@@ -149,7 +157,7 @@ impl<'a> Model<'a> {
         untyped: bool,
         uncovered: Option<String>,
     ) -> Result<Model<'a>, String> {
-        let empty = |is_loose, has_early_values| Model {
+        let empty = |allows| Model {
             spec,
             roles,
             theory,
@@ -167,20 +175,15 @@ impl<'a> Model<'a> {
             agents: Vec::new(),
             principals: Vec::new(),
             uncovered: uncovered.clone(),
-            is_ill_typed: false,
-            is_loose,
-            has_early_values,
+            allows,
+            needs: allows,
         };
-        let mut model = empty(false, false);
-        let mut oracles = model.compile_roles()?;
-        // Two rare things show only in the compiled roles, and change how they and the laws are compiled.
-        let has_early_values =
-            roles.roles.iter().zip(&model.templates).any(|(role, template)| model.acts_before_naming(role, template));
-        if model.is_ill_typed || has_early_values {
-            model = empty(model.is_ill_typed, has_early_values);
-            oracles = model.compile_roles()?;
+        let mut model = empty(Oddities::default());
+        model.compile_templates()?;
+        while model.needs != model.allows {
+            model = empty(model.needs);
+            model.compile_templates()?;
         }
-        oracles.into_iter().for_each(|oracle| model.compile_oracle(&oracle));
         model.order_agents();
         model.index_sources();
         model.store.commit();
@@ -190,12 +193,15 @@ impl<'a> Model<'a> {
         Ok(model)
     }
 
-    /// Compiles the symbols, the laws and the roles, and returns the laws that are oracles.
-    fn compile_roles(&mut self) -> Result<Vec<laws::Oracle>, String> {
+    /// Compiles the symbols, the laws and the roles.
+    fn compile_templates(&mut self) -> Result<(), String> {
         self.declare_symbols()?;
         let oracles = self.compile_laws();
         (0..self.roles.roles.len()).for_each(|role| self.compile_role(role));
-        Ok(oracles)
+        let mut roles = self.roles.roles.iter().zip(&self.templates);
+        self.needs.early_values |= roles.any(|(role, template)| self.acts_before_naming(role, template));
+        oracles.iter().for_each(|oracle| self.compile_oracle(oracle));
+        Ok(())
     }
 
     pub fn scenario(&self) -> Option<&'a Environment> {

@@ -149,6 +149,9 @@ impl Model<'_> {
             self.declare(family.name.clone(), Kind::Set, 0, access, self.sorts.class(&family.ty, false));
         }
         [self.store.field, self.store.atom] = [prelude::FIELD, prelude::ATOM].map(|ty| self.variable_sort(ty));
+        if self.allows.wide_sums {
+            self.store.atom = self.store.atom | Sort::CAT;
+        }
         (self.store.nat, self.store.skey) = (self.sorts.nat, self.sorts.skey);
         Ok(())
     }

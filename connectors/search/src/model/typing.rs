@@ -44,7 +44,7 @@ impl Builder<'_, '_> {
     /// If a run may make an ill-typed term, lets each variable of the step take anything, unless it is a principal or its
     /// type is narrower than that of every place where it stands. Such a type says for which values the law holds.
     pub(super) fn declare_loosely(&mut self, step: &Oracle) {
-        if !self.model.is_loose {
+        if !self.model.allows.loose_laws {
             return;
         }
         let (signature, anything) = (&self.model.theory.signature, self.model.sorts.everything - self.model.absent);

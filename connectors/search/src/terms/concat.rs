@@ -51,9 +51,9 @@ impl Store {
         leaves
     }
 
-    /// Is it a variable that can take several items?
+    /// Is it a variable that can take several items, or a sum that can come to several?
     pub fn is_stretchy(&self, term: Term) -> bool {
-        self.kind(term) == Kind::Var && self.sort(term).meets(Sort::CAT)
+        matches!(self.kind(term), Kind::Var | Kind::Xor) && self.sort(term).meets(Sort::CAT)
     }
 
     pub(super) fn solve_cat(&mut self, a: Term, b: Term, alternative: usize) -> bool {
@@ -65,7 +65,9 @@ impl Store {
             return false;
         }
         let variables = [first, other_first].into_iter().filter(|&term| self.is_stretchy(term));
-        let has_one = |term| variables.clone().any(|variable| self.occurrence(variable, term) != Occurrence::Nowhere);
+        // A sum may hand what it takes to any of its variables.
+        let recurs = |own, term| self.kind(own) == Kind::Xor || self.occurrence(own, term) != Occurrence::Nowhere;
+        let has_one = |term| variables.clone().any(|own| recurs(own, term));
         let cost = match has_one(rest) || has_one(other_rest) {
             true => OWN_SPLIT,
             false => u8::from(self.unsolved().any(has_one)),

@@ -65,6 +65,11 @@ impl Store {
             .unwrap_or_else(|| self.apply(Head::ZERO, &[]))
     }
 
+    /// Can a summand be a concatenation?
+    pub fn has_wide_sums(&self) -> bool {
+        self.atom.meets(Sort::CAT) && !self.classes[Head::XOR.sym() as usize].is_empty()
+    }
+
     /// Is it a variable that can take a sum?
     pub fn is_bits_variable(&self, term: Term) -> bool {
         self.kind(term) == Kind::Var && self.sort(term).meets(Sort::BITS)

@@ -45,7 +45,7 @@ pub struct Flows<'m> {
     pub undone: Vec<(Term, Term)>,
     /// The mixes by address, each with the template and the first step that have it.
     pub mixed: Vec<(Term, usize, usize)>,
-    /// Can a pattern or a law take a `[ ]` list apart?
+    /// Can a pattern or a law take apart what a sum comes to?
     splits_lists: bool,
 }
 
@@ -53,7 +53,8 @@ impl<'m> Flows<'m> {
     pub fn new(model: &'m Model<'m>) -> Self {
         let (store, (into, under, built, computed, undone, mixed)) = (&model.store, Default::default());
         let has_list = |rule: &Rewrite| store.subterms(rule.left).iter().any(|&term| store.head(term) == Head::CON);
-        let splits_lists = model.theory.has(cil::prelude::CON) || model.rewrites.iter().any(has_list);
+        let splits_lists =
+            store.has_wide_sums() || model.theory.has(cil::prelude::CON) || model.rewrites.iter().any(has_list);
         let mut flows = Flows { model, store, into, under, built, computed, undone, mixed, splits_lists };
         for rule in &model.rewrites {
             flows.store.args(rule.left).into_iter().for_each(|arg| flows.descend(arg, None, &mut Vec::new()));
