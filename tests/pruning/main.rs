@@ -6,10 +6,12 @@
 
 mod early;
 mod flows;
+mod forerunner;
 mod horn_clauses;
 mod induction;
 mod lemma;
 mod once_stale_and_normal;
+mod openings;
 mod partner;
 mod parts;
 mod played;
@@ -18,6 +20,7 @@ mod readings;
 mod sums;
 mod transparent;
 mod twin;
+mod unmade;
 
 use std::time::Duration;
 

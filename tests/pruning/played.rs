@@ -1,4 +1,4 @@
-//! Each attack needs a run of an exposed principal.
+//! Each attack needs a run with an exposed principal.
 
 use super::*;
 
@@ -42,4 +42,26 @@ fn an_agent_waits_for_the_run() {
     keeping_n("", "A -> B: N; B -> A: B;")
         .environment("Eve: PKUser, EXPOSED; AGENT A1 HOLDS A = Alice; B = Bob; AGENT B1 HOLDS B = Eve; ORDER (B1; A1);")
         .is_attacked();
+}
+
+#[test]
+fn a_goal_speaks_of_a_run_with_an_exposed_partner() {
+    protocol("ASSUMPTIONS HOLDS A: B, C; MESSAGES A -> B: {N}pk(C)%T; GOALS BELIEVES A: SECRET N: B;").is_attacked();
+    protocol(
+        "V: Nonce; CONSTANTS Eve: PKUser, EXPOSED; ASSUMPTIONS HOLDS A: B; HOLDS B: C; BELIEVES B: C = Eve;
+         MESSAGES A -> B: N, V; B -> C: N, V; GOALS AGREE A, B: V | N;",
+    )
+    .is_attacked();
+}
+
+#[test]
+fn the_exposed_partner_lacks_a_key_of_the_player() {
+    keeping_n("", "A -> B: {N}pk(B); B -> C: {N}pk(C);").is_attacked();
+    let branches = "IF F = 1 THEN B -> C: 1; ELSE B -> C: 2, {{T}sk(B)}pk(C)%U; ENDIF;";
+    keeping_n("F: Nat;", &format!("A -> B: {{N}}pk(B)%T, 1%F; {branches}")).is_attacked();
+    protocol(
+        "V: Field; CONSTANTS Eve: PKUser, EXPOSED; ASSUMPTIONS HOLDS A: B; HOLDS B: C; BELIEVES B: C = Eve;
+         MESSAGES V = sha(A); A -> B: {N}pk(B)%T; V = sk(B); GOALS BELIEVES A: SECRET N DESPITE OLD V;",
+    )
+    .is_attacked();
 }

@@ -30,7 +30,7 @@ fn a_variable_does_not_absorb_a_sum_that_has_its_hash() {
 
 #[test]
 fn a_hash_may_vanish_into_a_variable_that_it_does_not_contain() {
-    keeping_n(ATOMS, &format!("A -> B: A; B -> A: B%X, B%Y; {TANGLED} A -> B: N;")).is_not_proved();
+    keeping_n(ATOMS, &format!("A -> B: A; B -> A: B%X, B%Y; {TANGLED} A -> B: N;")).is_attacked();
     protocol(
         "Kab: Skey; S: Skey, FRESH; ASSUMPTIONS HOLDS A: B, Kab; HOLDS B: Kab;
          MESSAGES A -> B: A, S; B -> A: {xor(mac(sha({A, B}), S), S)}Kab; GOALS PRECEDES B: A | Kab;",
@@ -52,4 +52,22 @@ fn a_tangled_sum_may_be_known() {
 #[test]
 fn a_sum_lies_in_a_list_that_is_passed_on() {
     keeping_n(ATOMS, "A -> B: {1, [A, xor(N, M)]%Z}L, M; B -> A: Z%T;").is_attacked();
+}
+
+#[test]
+fn a_variable_may_cancel_inside_its_own_hash() {
+    for test in ["X = sha(xor(X, Y));", "xor(xor(X, Y), sha(xor(xor(X, sha(X)), xor(Y, sha(Y))))) = sha(0);"] {
+        keeping_n(ATOMS, &format!("A -> B: A; B -> A: B%X, B%Y; {test} A -> B: N;")).is_attacked();
+    }
+}
+
+#[test]
+fn a_summand_is_a_principal_that_may_hide_a_value() {
+    for sum in ["xor(C, sha(L))", "xor(sha(L), C)"] {
+        protocol(&format!(
+            "FUNCTIONS alias(Nonce): PKUser; ASSUMPTIONS HOLDS A: B; HOLDS B: A;
+             MESSAGES A -> B: {{alias(N)%C}}K, xor(alias(N), sha(L))%{sum}; B -> A: M; GOALS BELIEVES B: SECRET M;"
+        ))
+        .is_attacked();
+    }
 }

@@ -26,13 +26,13 @@ fn an_axiom_that_was_added_to_the_cil_by_hand_is_checked_too() {
 }
 
 #[test]
-fn xor_on_a_cipher_that_cancels_to_a_concatenation_gives_no_proof() {
+fn a_sum_comes_to_a_concatenation() {
     // With Z = 0, B sends {B, N, M}, and A takes M for W.
     let source = "PROTOCOL Wide; VARIABLES A, B: PKUser; N, M: Nonce, CRYPTO; X, Y, Z, W: Atom; K: Skey;
         ASSUMPTIONS HOLDS A: B, K; HOLDS B: A, K;
         MESSAGES A -> B: {{N, M}pk(B)%X, A}K, A%Z; B -> A: {B, xor({X}sk(B), Z)}K%{B, Y, W}K; A -> B: W;
         GOALS BELIEVES A: SECRET M; END;";
-    assert_eq!(summary(source, at_most(2)), ["unknown: xor on a value that may be a concatenation"]);
+    assert_eq!(summary(source, at_most(2)), ["attack of 2"]);
 }
 
 #[test]

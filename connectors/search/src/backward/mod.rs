@@ -240,7 +240,7 @@ impl<'m, 'j> Search<'m, 'j> {
 
     fn expect(&mut self, branches: usize) {
         if self.probe.is_none() {
-            self.position.expect(branches);
+            self.position.expect(branches, (self.store.top(), self.pattern.order.size()));
         }
     }
 
@@ -266,12 +266,16 @@ impl<'m, 'j> Search<'m, 'j> {
 
     /// Explores these cases of the goal at this place on the agenda.
     fn split(&mut self, chosen: usize, cases: Range<usize>) -> Result<(), Stop> {
-        let whole = self.pattern.mark();
-        let goal = self.pattern.take(chosen);
+        let goal = self.pattern.agenda()[chosen];
         self.culprit = goal.number;
-        if self.cases[cases.clone()].iter().any(Case::adds_run)
-            && (!self.make_in_time(goal) || self.is_underivable(goal))
-        {
+        let adds_run = self.cases[cases.clone()].iter().any(Case::adds_run);
+        if adds_run && !self.make_in_time(goal) {
+            return Ok(());
+        }
+        // Each case must start from the same pattern, whether or not those before it belong to this part.
+        let whole = self.pattern.mark();
+        self.pattern.take(chosen);
+        if adds_run && self.is_underivable(goal) {
             return Ok(());
         }
         self.expect(cases.len());

@@ -16,24 +16,35 @@ const FIRST_STEPS: u64 = 10_000;
 const STEPS_A_ROUND: u64 = 1_500;
 const PARTS: usize = 8;
 
-const ALL: Range<u32> = 0..u32::MAX;
+const ALL: Fork = Fork { branches: 0..u32::MAX, size: None };
 
-/// The branches that are left at each depth. Those of the next depth lie below the first.
+/// The cells, moments and edges of a pattern.
+type Size = (u32, (usize, usize));
+
+/// The branches that are left of one pattern.
+#[derive(Clone, Debug)]
+struct Fork {
+    branches: Range<u32>,
+    /// It shows whether the way back has led to the same pattern.
+    size: Option<Size>,
+}
+
+/// A fork for each depth. That of the next depth lies below the first branch.
 #[derive(Clone, Debug, Default)]
-pub struct Part(Vec<Range<u32>>);
+pub struct Part(Vec<Fork>);
 
 impl Part {
     /// The highest level that has more than one branch left.
     fn fork(&self) -> Option<usize> {
-        self.0.iter().position(|branches| branches.len() > 1)
+        self.0.iter().position(|fork| fork.branches.len() > 1)
     }
 
     /// Hands over the later branches of that level.
     fn split(&mut self) -> Option<Part> {
         let depth = self.fork()?;
         let mut later = self.0[..=depth].to_vec();
-        later[depth].start += 1;
-        self.0[depth].end = later[depth].start;
+        later[depth].branches.start += 1;
+        self.0[depth].branches.end = later[depth].branches.start;
         Some(Part(later))
     }
 }
@@ -41,14 +52,14 @@ impl Part {
 /// Where a search is in its part of the tree.
 pub struct Position {
     /// The levels of the part that it has yet to go down to, the deepest first.
-    ahead: Vec<Range<u32>>,
+    ahead: Vec<Fork>,
     levels: Vec<Level>,
     /// The steps until it pauses.
     steps: u64,
 }
 
 struct Level {
-    branches: Range<u32>,
+    fork: Fork,
     next: u32,
 }
 
@@ -57,7 +68,7 @@ impl Position {
         // The way back to a deep part should not take most of a round.
         let steps = steps.max(4 * ahead.len() as u64);
         ahead.reverse();
-        let levels = vec![Level { branches: ahead.pop().unwrap_or(ALL), next: 0 }];
+        let levels = vec![Level { fork: ahead.pop().unwrap_or(ALL), next: 0 }];
         Position { ahead, levels, steps }
     }
 
@@ -70,8 +81,8 @@ impl Position {
     pub fn enter(&mut self) -> bool {
         let Some(level) = self.levels.last_mut() else { return false };
         level.next += 1;
-        level.branches.contains(&(level.next - 1)) && {
-            self.levels.push(Level { branches: self.ahead.pop().unwrap_or(ALL), next: 0 });
+        level.fork.branches.contains(&(level.next - 1)) && {
+            self.levels.push(Level { fork: self.ahead.pop().unwrap_or(ALL), next: 0 });
             true
         }
     }
@@ -81,10 +92,11 @@ impl Position {
         self.levels.pop();
     }
 
-    /// Notes that the current level has this many branches.
-    pub fn expect(&mut self, count: usize) {
-        if let Some(level) = self.levels.last_mut() {
-            level.branches.end = level.branches.end.min(count as u32);
+    /// Notes that the current level has this many branches, and a pattern of this size.
+    pub fn expect(&mut self, count: usize, size: Size) {
+        if let Some(Level { fork, .. }) = self.levels.last_mut() {
+            debug_assert!(fork.size.is_none_or(|earlier| earlier == size), "the way back led to another pattern");
+            (fork.branches.end, fork.size) = (fork.branches.end.min(count as u32), Some(size));
         }
     }
 
@@ -97,7 +109,7 @@ impl Position {
 
     fn rest(&self) -> Part {
         let above = &self.levels[..self.levels.len() - 1];
-        Part(above.iter().map(|level| level.next - 1..level.branches.end).collect())
+        Part(above.iter().map(|Level { fork, next }| Fork { branches: next - 1..fork.branches.end, ..*fork }).collect())
     }
 }
 
@@ -147,7 +159,7 @@ mod tests {
         let children = if path.len() < 6 { (3 + path.iter().sum::<u32>()) % 5 } else { 0 };
         leaves.extend((children == 0).then(|| path.clone()));
         if path.len() % 2 == 1 {
-            position.expect(children as usize);
+            position.expect(children as usize, (children, (path.len(), 0)));
         }
         for child in 0..children {
             if position.enter() {

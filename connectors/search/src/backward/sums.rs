@@ -136,16 +136,15 @@ impl<'m> Search<'m, '_> {
                 let rest = Sum { sum: self.store.sum(&summands, &[pivot]), ..sum };
                 self.require(summands[pivot], before) && self.require_sum(rest, before)
             }
-            _ => {
+            (_, Pivot::Tangled) => {
                 let summands = self.store.untangle(summands);
+                let sum = Sum { sum: self.store.sum(&summands, &[]), ..sum };
                 match self.store.pivot(&summands) {
                     Pivot::Tangled => self.store.approximate(Approximation::Xor),
-                    _ => {
-                        let sum = Sum { sum: self.store.sum(&summands, &[]), ..sum };
-                        self.require_sum(sum, before)
-                    }
+                    _ => self.require_sum(sum, before),
                 }
             }
+            _ => self.store.approximate(Approximation::Xor),
         }
     }
 }

@@ -92,7 +92,7 @@ impl Store {
         }
         let others = positions().filter(|&j| !self.is_bits_variable(summands[j]));
         let stays = others.filter(|&j| variables().all(|i| within(i, j) == Occurrence::Rigid));
-        match stays.min_by_key(|&j| self.kind(summands[j]) != Kind::Name) {
+        match stays.min_by_key(|&j| (self.kind(summands[j]) == Kind::Var, self.kind(summands[j]) != Kind::Name)) {
             Some(j) => Pivot::Stays(j),
             None if summands.is_empty() => Pivot::Zero,
             None => Pivot::Tangled,
