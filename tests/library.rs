@@ -121,8 +121,7 @@ fn check_proofs_against_attacks(untyped: bool) {
             let spec = &library::load(&folder.join(name)).unwrap();
             let options = Options { untyped, runs: Some(3), scenarios: Scenarios::Open, ..Options::default() };
             let search = |options| cil_search::verify(spec, &Options { timeout: BRIEF, ..options }).unwrap().results;
-            for (plain, early) in search(options.clone()).iter().zip(search(Options { proofs_first: true, ..options }))
-            {
+            for (plain, early) in search(options.clone()).iter().zip(search(Options { stress: true, ..options })) {
                 if let Verdict::Attack { .. } = plain.verdict {
                     let is_proof = matches!(early.verdict, Verdict::Proved | Verdict::Unreachable { .. });
                     assert!(!is_proof, "{name}: {:?}", spec.goals[plain.goal].source);

@@ -166,7 +166,7 @@ fn rename(text: &str) -> String {
 fn no_way_of_proving_proves_what_has_an_attack() {
     check(
         |_| (),
-        |case| same(&case.answers(case.options())?, &case.answers(Options { proofs_first: true, ..case.options() })?),
+        |case| same(&case.answers(case.options())?, &case.answers(Options { stress: true, ..case.options() })?),
     );
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Most have one attack only, which takes the way that the condition keeps open. Where a goal holds instead, that way
 //! is the only one to reach it. They are also checked with the Horn clauses and induction first, as the search would
-//! otherwise find the trace before those act.
+//! otherwise find the trace before those act, and in many small parts.
 
 mod early;
 mod flows;
@@ -62,7 +62,7 @@ impl Case {
         Case { environment, options: Options { scenarios: Scenarios::Environment("E".into()), ..self.options }, ..self }
     }
 
-    fn verdicts(&self, proofs_first: bool) -> Vec<&'static str> {
+    fn verdicts(&self, stress: bool) -> Vec<&'static str> {
         let Case { laws, body, environment, options } = self;
         let compiled = capslc_compiler::compile_text(&format!(
             "TYPESPEC Laws; {laws} END;
@@ -70,7 +70,7 @@ impl Case {
              VARIABLES A, B, C: PKUser; N, M: Nonce, CRYPTO; T, U: Field; {body} END; {environment}"
         ));
         assert!(!compiled.has_errors(), "{}", compiled.render_diagnostics());
-        let outcome = cil_search::verify(&compiled.specs[0], &Options { proofs_first, ..options.clone() }).unwrap();
+        let outcome = cil_search::verify(&compiled.specs[0], &Options { stress, ..options.clone() }).unwrap();
         let word = |result: &cil_search::GoalResult| match result.verdict {
             Verdict::Attack { .. } => "attack",
             Verdict::Proved => "proved",
@@ -83,8 +83,8 @@ impl Case {
 
     #[track_caller]
     fn gives(&self, expected: &[&str]) {
-        for proofs_first in [false, true] {
-            assert_eq!(self.verdicts(proofs_first), expected, "proofs first: {proofs_first}\n{}", self.body);
+        for stress in [false, true] {
+            assert_eq!(self.verdicts(stress), expected, "stress: {stress}\n{}", self.body);
         }
     }
 
@@ -96,7 +96,7 @@ impl Case {
     /// For an attack that rests on a law which the search need not cover.
     #[track_caller]
     fn is_not_proved(&self) {
-        for verdicts in [false, true].map(|proofs_first| self.verdicts(proofs_first)) {
+        for verdicts in [false, true].map(|stress| self.verdicts(stress)) {
             assert!(matches!(verdicts[..], ["attack" | "uncovered"]), "{verdicts:?}\n{}", self.body);
         }
     }

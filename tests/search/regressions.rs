@@ -82,7 +82,7 @@ fn a_wider_conjecture_still_covers_a_boolean() {
     let source =
         "PROTOCOL Vote; VARIABLES A, B: Principal; K: Skey; N: Nonce; FUNCTIONS vote(Skey, Nonce, Boolean): Atom;
         ASSUMPTIONS HOLDS A: B, K; HOLDS B: A, K; MESSAGES A -> B: N, vote(K, N, true); GOALS PRECEDES A: B | N; END;";
-    assert_eq!(summary(source, Options { proofs_first: true, ..Options::default() }), ["attack of 2"]);
+    assert_eq!(summary(source, Options { stress: true, ..Options::default() }), ["attack of 2"]);
 }
 
 #[test]

@@ -71,7 +71,7 @@ pub struct Tools<'t> {
     pub interpreter: &'t Interpreter<'t>,
     pub lemmas: &'t Lemmas,
     pub threads: &'t Threads,
-    pub proofs_first: bool,
+    pub stress: bool,
 }
 
 impl Job {
@@ -108,7 +108,7 @@ impl Job {
     /// Works until the claim is settled or the budget is spent.
     pub fn work(&mut self, tools: &Tools, budget: &mut Budget) {
         let whole = budget.clone();
-        if self.turns == 0 && tools.proofs_first {
+        if self.turns == 0 && tools.stress {
             let induction = self.induction(tools, whole.clone());
             self.take_up(induction());
         }
@@ -263,7 +263,7 @@ impl Job {
 
     fn search(&self, query: Query, tools: &Tools, budget: &mut Budget) -> Pass {
         let replay = |trace: &Trace, goal| self.replay(tools.interpreter, goal, trace.clone()).map(drop);
-        backward::search(query, tools.threads, budget, &|trace| {
+        backward::search(query, tools.threads, tools.stress, budget, &|trace| {
             self.goal.iter().try_for_each(|goal| replay(trace, goal))
         })
     }

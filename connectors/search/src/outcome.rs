@@ -23,8 +23,9 @@ pub struct Options {
     pub memory: usize,
     /// The most threads, or 0 for one on each core.
     pub jobs: usize,
-    /// Try the Horn clauses and induction on every claim, before any attack is looked for. It is slower, and tests them.
-    pub proofs_first: bool,
+    /// Try the Horn clauses and induction on every claim before any attack is looked for, and split every pass into
+    /// parts. It is slower, and tests what only hard claims would use.
+    pub stress: bool,
     pub monitor: Arc<Monitor>,
 }
 
@@ -39,7 +40,7 @@ impl Default for Options {
             timeout: Duration::from_secs(10),
             memory: 400 << 20,
             jobs: 0,
-            proofs_first: false,
+            stress: false,
             monitor: Arc::default(),
         }
     }

@@ -14,6 +14,8 @@ use crate::threads::Threads;
 /// The steps for which a pass is not split.
 const FIRST_STEPS: u64 = 10_000;
 const STEPS_A_ROUND: u64 = 1_500;
+/// Both of those under `Options::stress`.
+const STRESSED_STEPS: u64 = 16;
 const PARTS: usize = 8;
 
 const ALL: Fork = Fork { branches: 0..u32::MAX, size: None };
@@ -122,9 +124,10 @@ fn explore(query: Query, position: Position, cut: bool, budget: &mut Budget, jud
     (Pass { complete: is_over, ..search.pass }, rest)
 }
 
-pub fn search(query: Query, threads: &Threads, budget: &mut Budget, judge: Judge) -> Pass {
+pub fn search(query: Query, threads: &Threads, stress: bool, budget: &mut Budget, judge: Judge) -> Pass {
+    let (first, later) = if stress { (STRESSED_STEPS, STRESSED_STEPS) } else { (FIRST_STEPS, STEPS_A_ROUND) };
     // A pass that lowers its bound as it goes stays whole.
-    let steps = if query.enough < query.bound { u64::MAX } else { FIRST_STEPS };
+    let steps = if query.enough < query.bound { u64::MAX } else { first };
     let (mut pass, rest) = explore(query, Position::new(Part::default(), steps), false, budget, judge);
     let mut parts = Vec::from_iter(rest);
     while !parts.is_empty() && pass.found.is_none() && !budget.is_spent() {
@@ -135,7 +138,7 @@ pub fn search(query: Query, threads: &Threads, budget: &mut Budget, judge: Judge
         }
         let round = threads.map(std::mem::take(&mut parts), |part| {
             let mut own = budget.unlimited();
-            (explore(query, Position::new(part, STEPS_A_ROUND), pass.cut, &mut own, judge), own)
+            (explore(query, Position::new(part, later), pass.cut, &mut own, judge), own)
         });
         for ((other, rest), own) in round {
             budget.charge(&own);

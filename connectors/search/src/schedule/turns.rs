@@ -56,7 +56,7 @@ impl Schedule<'_> {
 
     /// The clauses that a job could use, if its first turn has not settled it or others have proved to need clauses.
     fn wish(&self, job: &Job) -> Option<Purpose> {
-        let is_hard = job.turns > 0 || self.options.proofs_first || self.clauses.values().any(Result::is_ok);
+        let is_hard = job.turns > 0 || self.options.stress || self.clauses.values().any(Result::is_ok);
         (is_hard && job.clauses.is_none()).then(|| Purpose::of(&self.scenarios[job.scenario].model, &job.claim))?
     }
 
@@ -104,8 +104,8 @@ impl Schedule<'_> {
     fn search(&self, jobs: &mut [&mut Job], steps: u64) -> u64 {
         let work = |job: &mut &mut Job| {
             let (Scenario { model, lemmas, .. }, mut budget) = (&self.scenarios[job.scenario], self.budget(steps));
-            let (interpreter, threads, proofs_first) = (&self.interpreter, &self.threads, self.options.proofs_first);
-            job.work(&Tools { model, interpreter, lemmas, threads, proofs_first }, &mut budget);
+            let (interpreter, threads, stress) = (&self.interpreter, &self.threads, self.options.stress);
+            job.work(&Tools { model, interpreter, lemmas, threads, stress }, &mut budget);
             steps - budget.steps() + model.sources.len() as u64 / SOURCES_A_STEP
         };
         self.threads.map(jobs.iter_mut().collect(), work).into_iter().sum()
