@@ -136,6 +136,29 @@ fn an_output_file_survives_an_error() {
 }
 
 #[test]
+fn the_advice_against_double_roles_names_each_pair() {
+    let source = |tests| {
+        format!(
+            "PROTOCOL P; VARIABLES A, B, C, D: Principal; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B, C, D;
+             MESSAGES {tests} A -> B: N; A -> C: A; A -> D: A; GOALS BELIEVES A: SECRET N; END;"
+        )
+    };
+    verify_text(&source("A = B; A = C;")).says("assume NOT(A = B), NOT(A = C) and NOT(B = C).");
+    verify_text(&source("A = B; A = C; A = D;")).says("assume NOT(A = B), NOT(A = C), NOT(A = D) and so on.");
+}
+
+#[test]
+fn a_number_after_a_name_is_set_off_from_its_digits() {
+    verify_text(
+        "PROTOCOL P; CONSTANTS K: Skey, CRYPTO; VARIABLES A, B, C: Principal; T3: Nonce; X, Y: Skey; N: Nonce, CRYPTO;
+         ASSUMPTIONS HOLDS A: B; HOLDS B: C;
+         MESSAGES A -> B: T3; B -> C: {sha(T3)%X}K, {sha(T3)%Y}K; NOT(X = Y); C -> B: N;
+         GOALS BELIEVES C: SECRET N; END;",
+    )
+    .says("FakeT3_2");
+}
+
+#[test]
 fn an_attack_says_what_it_needs() {
     verify("features/reflection_self.capsl").says("needs one principal in two roles").says("assume NOT(A = B)");
     verify("features/nonce_guessable.capsl").says("needs to guess Na");

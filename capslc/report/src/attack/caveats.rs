@@ -8,6 +8,9 @@ use super::cast::Cast;
 use super::method::{is_cipher, parts};
 use crate::prose::{agree, distinct, grouped, list};
 
+/// The most assumptions that a note spells out.
+const MAX_PAIRS: usize = 3;
+
 pub fn caveats(cast: &Cast, violation: &Violation) -> Vec<String> {
     let notes = [double_roles(cast), guesses(cast, violation), cancellation(cast), type_confusion(cast)];
     notes.into_iter().flatten().chain(exposed_servers(cast)).collect()
@@ -32,9 +35,18 @@ fn double_roles(cast: &Cast) -> Option<String> {
     if doubles.is_empty() {
         return None;
     }
-    let advice = cast.order.iter().find_map(|&run| doubles_in(&[run]).next()).map_or(String::new(), |(roles, _)| {
-        format!(" If nobody runs the protocol with itself, assume NOT({} = {}).", roles[0], roles[1])
+    let pairs = cast.order.iter().flat_map(|&run| doubles_in(&[run]).collect::<Vec<_>>()).flat_map(|(roles, _)| {
+        let pairs = (0..roles.len()).flat_map(|i| (i + 1..roles.len()).map(move |j| (i, j)));
+        pairs.take(MAX_PAIRS + 1).map(|(i, j)| format!("NOT({} = {})", roles[i], roles[j])).collect::<Vec<_>>()
     });
+    let mut pairs = distinct(pairs);
+    if pairs.len() > MAX_PAIRS {
+        pairs.splice(MAX_PAIRS.., ["so on".to_owned()]);
+    }
+    let advice = match pairs.is_empty() {
+        true => String::new(),
+        false => format!(" If nobody runs the protocol with itself, assume {}.", list(&pairs)),
+    };
     Some(format!("The attack needs one principal in two roles: {}.{advice}", doubles.join("; ")))
 }
 

@@ -115,6 +115,8 @@ impl<'c, 'a> Naming<'c, 'a> {
     }
 
     fn take_numbered(&mut self, stem: &str, least: usize) -> String {
+        let stem =
+            &if stem.ends_with(|last: char| last.is_ascii_digit()) { format!("{stem}_") } else { stem.to_owned() };
         let mut number = self.counters.get(stem).map_or(least, |last| last + 1);
         while !self.is_free(&format!("{stem}{number}")) {
             number += 1;
