@@ -61,9 +61,9 @@ pub struct Conjectures {
 }
 
 impl Conjectures {
-    /// Can there be a proof of this kind? A sum has no shape, and an environment needs no induction.
+    /// Can there be a proof of this kind? An environment needs no induction.
     pub fn suit(model: &Model) -> bool {
-        model.environment.is_none() && model.uncovered.is_none() && !model.theory.has(cil::prelude::XOR)
+        model.environment.is_none() && model.uncovered.is_none()
     }
 
     fn len(&self) -> usize {

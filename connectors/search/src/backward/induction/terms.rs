@@ -11,7 +11,7 @@ use crate::backward::pattern::Task;
 use crate::model::{Access, Model};
 use crate::terms::{Head, Kind, Term};
 
-/// Below this many functions, a shape gives only the sort and the marks of a part.
+/// Below this many functions, and for a sum, a shape gives only the sort and the marks of a part.
 const MAX_DEPTH: u8 = 4;
 
 impl<'m> Search<'m, '_> {
@@ -24,7 +24,8 @@ impl<'m> Search<'m, '_> {
 
     /// The shape of a term that the attacker knows by the moment.
     pub(super) fn shape_of(&mut self, term: Term, moment: Moment) -> Shape {
-        self.shape_at(term, Some(moment), 0)
+        // With `xor`, a chain may lead through the reading of a part, which tells nothing of the part itself.
+        self.shape_at(term, Some(moment).filter(|_| !self.model.theory.has(cil::prelude::XOR)), 0)
     }
 
     /// Without a moment, no part is marked with a cargo.
@@ -42,7 +43,8 @@ impl<'m> Search<'m, '_> {
             cargo: cargo.map(|cargo| Box::new(self.shape_at(cargo, None, depth))),
         };
         let mut shape = Shape::any(self.store.sort(term), marks);
-        if !matches!(head.kind(), Kind::Var | Kind::Name) && depth < MAX_DEPTH && !self.store.is_large(term) {
+        if !matches!(head.kind(), Kind::Var | Kind::Name | Kind::Xor) && depth < MAX_DEPTH && !self.store.is_large(term)
+        {
             shape.head = Some(head);
             shape.parts = self.store.args(term).into_iter().map(|arg| self.shape_at(arg, moment, depth + 1)).collect();
         }
