@@ -1,12 +1,27 @@
 //! The flows through an application that may rewrite, which a run either computes or matches against a value.
 
+use rustc_hash::FxHashSet;
+
 use super::{Flow, Flows};
 use crate::model::{Eval, Rewrite};
 use crate::terms::{Kind, Term};
 
 impl<'m> Flows<'m> {
+    /// Takes each application whose new variables all have an account as one that the run computes, innermost first.
+    pub(super) fn evaluate_all(&mut self, is_new: &FxHashSet<Term>, evals: &mut Vec<&Eval>) {
+        evals.retain(|eval| {
+            let is_unread = |part: &Term| is_new.contains(part) && !self.into.contains_key(part);
+            let has_unread = self.store.subterms(eval.application).iter().any(is_unread);
+            if !has_unread {
+                self.evaluated(eval);
+            }
+            has_unread
+        });
+    }
+
     /// Accounts for the variables inside each application whose value has an account, outermost first.
-    pub(super) fn match_all(&mut self, evals: &mut Vec<&Eval>) {
+    pub(super) fn match_all(&mut self, is_new: &FxHashSet<Term>, evals: &mut Vec<&Eval>) {
+        self.evaluate_all(is_new, evals);
         while let Some(index) = evals.iter().rposition(|eval| self.into.contains_key(&eval.value)) {
             let eval = evals.remove(index);
             self.built.push(eval.application);
@@ -15,6 +30,7 @@ impl<'m> Flows<'m> {
             for rule in self.rules_for(eval) {
                 self.matched_by(rule, eval, &found);
             }
+            self.evaluate_all(is_new, evals);
         }
     }
 

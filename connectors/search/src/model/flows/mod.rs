@@ -109,24 +109,18 @@ impl<'m> Flows<'m> {
             learned.iter().copied().filter(|&t| self.store.kind(t) == Kind::Var).collect();
         let has_new =
             |store: &Store, is_new: &FxHashSet<Term>, term| store.subterms(term).iter().any(|t| is_new.contains(t));
-        let mut matched = Vec::new();
-        for eval in &demands.evals {
-            if has_new(self.store, &is_new, eval.application) {
-                is_new.insert(eval.value);
-                matched.push(eval);
-            } else {
-                self.evaluated(eval);
-            }
-        }
+        is_new.extend(demands.evals.iter().map(|eval| eval.value));
+        let mut matched = demands.evals.iter().collect();
+        self.evaluate_all(&is_new, &mut matched);
         for &field in &demands.known {
             for leaf in self.places_among_items(field) {
                 self.into.entry(leaf).or_default();
             }
         }
         // A sum in clear tells more about a variable than a cipher around it does.
-        self.undo_sums(demands, &is_new, &mut Vec::new());
+        self.undo_sums(demands, &is_new, &mut matched, Self::evaluate_all);
         demands.known.iter().for_each(|&field| self.descend(field, None, &mut Vec::new()));
-        self.undo_sums(demands, &is_new, &mut matched);
+        self.undo_sums(demands, &is_new, &mut matched, Self::match_all);
         let received = self.undone.len();
         let unread: Vec<Term> = is_new.iter().copied().filter(|term| !self.into.contains_key(term)).collect();
         self.computed.extend(unread);
@@ -144,7 +138,7 @@ impl<'m> Flows<'m> {
                     .or_insert_with(|| vec![if leaf == pattern { Flow::Whole(value) } else { Flow::Part(value) }]);
             }
             self.descend(pattern, None, &mut Vec::new());
-            self.undo_sums(demands, &is_new, &mut matched);
+            self.undo_sums(demands, &is_new, &mut matched, Self::match_all);
         }
         self.computed.extend(self.undone[received..].iter().map(|&(_, sum)| sum));
         // What is left was computed from what the step had learned, unless the step learns a variable by matching it.
@@ -159,9 +153,15 @@ impl<'m> Flows<'m> {
         self.give_up_on(&is_new);
     }
 
-    /// Matches the applications, and undoes each sum with an account for the one new variable in it that has none.
-    fn undo_sums(&mut self, demands: &Demands, is_new: &FxHashSet<Term>, evals: &mut Vec<&Eval>) {
-        self.match_all(evals);
+    /// Lets `settle` at the applications, and undoes each sum with an account for the one new variable in it that has none.
+    fn undo_sums(
+        &mut self,
+        demands: &Demands,
+        is_new: &FxHashSet<Term>,
+        evals: &mut Vec<&Eval>,
+        settle: fn(&mut Self, &FxHashSet<Term>, &mut Vec<&Eval>),
+    ) {
+        settle(self, is_new, evals);
         if !self.model.theory.has(cil::prelude::XOR) {
             return;
         }
@@ -183,7 +183,7 @@ impl<'m> Flows<'m> {
                 // What the step finds inside this value is in no message.
                 self.computed.extend(is_new.iter().chain(&sums));
             }
-            self.match_all(evals);
+            settle(self, is_new, evals);
         }
     }
 
