@@ -63,7 +63,7 @@ impl Store {
         while x != y {
             let (head, other) = (self.head(x), self.head(y));
             let next = match (head.kind(), other.kind()) {
-                (Kind::Xor, _) | (_, Kind::Xor) => break,
+                (Kind::Xor, _) | (_, Kind::Xor) => return self.may_be_equal_sums(x, y),
                 (Kind::Var | Kind::Name, _) | (_, Kind::Var) => return false,
                 _ if head.sym() != other.sym() => return false,
                 (Kind::Cat, _) => 0,

@@ -32,23 +32,38 @@ impl Store {
         self.leaves(term, |head| head == Head::CAT)
     }
 
-    /// The outermost terms that are not `inner`, left to right. A chain of runs can double their number with each run,
-    /// and too many make the store overflow.
+    /// The outermost terms that are not `inner`, left to right.
     pub fn leaves(&self, term: Term, inner: impl Fn(Head) -> bool) -> Terms {
-        let (mut leaves, mut pending) = (Terms::new(), Terms::from_slice(&[term]));
-        while let Some(term) = pending.pop() {
-            let term = self.follow(term);
-            let head = self.head(term);
-            if inner(head) {
-                pending.extend((0..head.arity()).rev().map(|i| self.raw_arg(term, i)));
-            } else if leaves.len() == MAX_TERM_SIZE {
-                self.overflow.0.store(true, Ordering::Relaxed);
-                break;
-            } else {
-                leaves.push(term);
+        let mut leaves = Terms::new();
+        self.each_leaf([term], inner, |leaf| leaves.push(leaf));
+        leaves
+    }
+
+    /// Visits the leaves of each term. A chain of runs can double their number with each run, and too many make the
+    /// store overflow.
+    #[inline]
+    pub(super) fn each_leaf(
+        &self,
+        terms: impl IntoIterator<Item = Term>,
+        inner: impl Fn(Head) -> bool,
+        mut visit: impl FnMut(Term),
+    ) {
+        let mut pending = Terms::new();
+        for term in terms {
+            let (mut next, mut count) = (Some(term), 0);
+            while let Some(term) = next.map(|term| self.follow(term)) {
+                let head = self.head(term);
+                if inner(head) {
+                    (1..head.arity()).rev().for_each(|i| pending.push(self.raw_arg(term, i)));
+                    next = Some(self.raw_arg(term, 0));
+                } else if count == MAX_TERM_SIZE {
+                    return self.overflow.0.store(true, Ordering::Relaxed);
+                } else {
+                    visit(term);
+                    (next, count) = (pending.pop(), count + 1);
+                }
             }
         }
-        leaves
     }
 
     /// Is it a variable that can take several items, or a sum that can come to several?

@@ -4,6 +4,10 @@
 //! value of the rest. Failing that, some summand cannot lie inside the value of any such variable, and so must cancel
 //! against another summand.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::compare::Pairs;
 use super::unify::Occurrence;
 use super::{Equation, Head, Kind, Sort, Store, Term, Terms};
@@ -45,17 +49,37 @@ impl Store {
 
     pub(super) fn cancel(&self, terms: impl IntoIterator<Item = Term>, known: &mut Pairs) -> Terms {
         let mut summands = Terms::new();
-        for leaf in terms.into_iter().flat_map(|term| self.leaves(term, |head| head == Head::XOR)) {
-            match summands
+        self.each_leaf(
+            terms,
+            |head| head == Head::XOR,
+            |leaf| match summands
                 .iter()
                 .position(|&summand| self.may_be_equal(summand, leaf) && self.equal_given(summand, leaf, known))
             {
                 Some(twin) => _ = summands.remove(twin),
                 None if self.head(leaf) == Head::ZERO => {}
                 None => summands.push(leaf),
-            }
-        }
+            },
+        );
         summands
+    }
+
+    /// Tells most different sums apart, without working out what cancels in them. Equal summands have one symbol or
+    /// address, and so their hashes cancel too.
+    pub(super) fn may_be_equal_sums(&self, a: Term, b: Term) -> bool {
+        let mut checksum = 0;
+        self.each_leaf(
+            [a, b],
+            |head| head == Head::XOR,
+            |leaf| {
+                checksum ^= match self.head(leaf) {
+                    Head::ZERO => 0,
+                    head if matches!(head.kind(), Kind::Var | Kind::Name) => FxBuildHasher.hash_one(leaf),
+                    head => FxBuildHasher.hash_one(head.sym()),
+                }
+            },
+        );
+        checksum == 0
     }
 
     /// The sum of all the summands but those at `omit`.
