@@ -18,10 +18,13 @@ use cil::roles::Roles;
 use cil::trace::{Attack, Event, Run, Trace, Value, ValueKind, Violation};
 use cil::{Name, Signature, Spec, Term};
 
-/// Reads a name, or a function of names such as `xor(n,x)`.
+/// Reads a name or an application. Only the last argument may be an application too, as in `xor(n,cat(x,x))`.
 fn term(text: &str) -> Term {
-    let mut names = text.split(['(', ',', ')']).filter(|name| !name.is_empty());
-    Term::apply(names.next().unwrap(), names.map(Term::name))
+    let Some((head, args)) = text.strip_suffix(')').and_then(|text| text.split_once('(')) else {
+        return Term::name(text);
+    };
+    let count = 1 + args.chars().take_while(|&letter| letter != '(').filter(|&letter| letter == ',').count();
+    Term::apply(head, args.splitn(count, ',').map(term))
 }
 
 struct Script<'a> {
@@ -171,6 +174,15 @@ fn untyped_variables_take_any_value_but_a_role_is_played_by_a_principal() {
     check!(capsl, "0 B: B=bob A=alice N=cat(n,n)", refused Fault::IllTyped { .. });
     check!(capsl, "untyped\n0 B: B=bob A=alice N=cat(n,n)", attack Violation::NotAlive { .. });
     check!(capsl, "untyped\n0 B: B=n A=alice N=n", refused Fault::IllTyped { .. });
+}
+
+#[test]
+fn a_sum_that_a_role_undoes_is_an_atom() {
+    let capsl = protocol("", "", "A -> B: A, xor(N, B);", "ALIVE A: B");
+    let undone = "0 B: B=bob A=alice N=xor(bob,cat(n,n))";
+    check!(capsl, "0 B: B=bob A=alice N=xor(bob,n)", attack Violation::NotAlive { .. });
+    check!(capsl, undone, refused Fault::IllTyped { .. });
+    check!(capsl, &format!("untyped\n{undone}"), attack Violation::NotAlive { .. });
 }
 
 #[test]

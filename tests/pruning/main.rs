@@ -21,6 +21,7 @@ mod sums;
 mod transparent;
 mod twin;
 mod unmade;
+mod wide;
 
 use std::time::Duration;
 

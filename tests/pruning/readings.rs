@@ -73,3 +73,19 @@ fn a_mix_is_read_wherever_it_lies_in_a_value() {
         .is_attacked();
     }
 }
+
+#[test]
+fn a_variable_cancels_in_the_sum_that_mixes_it_in() {
+    keeping_n(ATOMS, "A -> B: A; B -> A: {1, K%Y}L; X = xor(Y, N); A -> B: {2, xor(X, Y)%Z}L; B -> A: Z%W;")
+        .is_attacked();
+}
+
+#[test]
+fn a_partner_is_learned_by_undoing_a_sum() {
+    protocol(&format!(
+        "{ATOMS} Kab: Skey; ASSUMPTIONS HOLDS A: B, Kab; HOLDS B: Kab;
+         MESSAGES A -> B: 1; B -> A: M%Y; A -> B: {{sha(Y), xor(Y, N)}}L%{{sha(M), xor(A, M)}}L; B -> A: A%W;
+         GOALS BELIEVES A: SECRET N;"
+    ))
+    .is_attacked();
+}

@@ -52,9 +52,14 @@ fn an_execution_whose_values_double_with_each_message_ends_at_the_memory_limit()
 
 #[test]
 fn a_term_that_doubles_with_each_run_ends_the_search_by_itself() {
-    let source = "PROTOCOL Doubled; VARIABLES A, B, S: Principal; N, M: Nonce, CRYPTO; X, Y: Field; T: Atom;
-        CONSTANTS K: Skey, CRYPTO; ASSUMPTIONS HOLDS A: B; HOLDS B: S;
-        MESSAGES A -> B: A%{1, X}K; B -> S: {1, X, X, X, X, X, X, X, X}K%{1, Y}K; S -> B: xor(N, M)%T;
-        GOALS BELIEVES S: Y = S; END;";
-    assert_eq!(summary(source, Options::default()), [format!("unknown: {:?}", Reason::Stopped(Stop::Memory))]);
+    // An environment has no induction to fall back on. The term that it exposes keeps the open proof from serving it.
+    let agents: String = (0..12).map(|n| format!("AGENT B{n} HOLDS B = Bob; S = Bob;")).collect();
+    let source = format!(
+        "PROTOCOL Doubled; VARIABLES A, B, S: Principal; X, Y: Field; CONSTANTS K: Skey, CRYPTO;
+         ASSUMPTIONS HOLDS A: B; HOLDS B: S;
+         MESSAGES A -> B: A%{{1, X}}K; B -> S: {{1, X, X, X, X, X, X, X, X}}K%{{1, Y}}K; GOALS BELIEVES S: Y = S; END;
+         ENVIRONMENT E; IMPORTS Doubled; CONSTANTS Bob: Principal; AGENT S1 HOLDS S = Bob; {agents} EXPOSED sha(Bob); END;"
+    );
+    let stopped = format!("unknown: {:?}", Reason::Stopped(Stop::Memory));
+    assert_eq!(summary(&source, Options::default()), ["unreachable", &stopped]);
 }

@@ -189,6 +189,11 @@ impl<'a> State<'a> {
         let lookup = |name: &Name| chosen.get(name).copied().or_else(|| run.matched(rule, name, signature)).cloned();
         let scope = Scope::new(self.scene, &self.order, &lookup);
         scope.require(&rule.tests)?;
+        for (variable, sum) in step.undone_sums() {
+            if !self.scene.algebra().admits(&scope.value(sum)?, ATOM) {
+                return Err(Fault::IllTyped { variable: variable.clone(), value: chosen[variable].clone() });
+            }
+        }
         let received = rule.receive.as_ref().map(|message| scope.message(message)).transpose()?;
         let sent = rule.sends.iter().map(|message| scope.message(message)).collect::<Result<Vec<_>, _>>()?;
         let kept = rule.from.as_ref().map_or(0, |from| from.terms.common_len(&rule.to.terms)).min(run.slots.len());

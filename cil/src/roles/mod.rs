@@ -94,6 +94,25 @@ impl Step {
         self.receive.is_some() || !self.sends.is_empty()
     }
 
+    /// The sums that it receives or tests and that have a learned variable as an operand, each with that variable. With
+    /// types, such a sum takes only an atom.
+    pub fn undone_sums(&self) -> Vec<(&Name, &Term)> {
+        let fields = self.receive.iter().flat_map(|message| &message.fields);
+        let mut pending: Vec<&Term> = fields.chain(self.tests.iter().flat_map(Statement::terms)).collect();
+        let mut sums = Vec::new();
+        while let Some(term) = pending.pop() {
+            if term.head == crate::prelude::XOR {
+                let operands = term.operands(crate::prelude::XOR);
+                let learned = self.learned.iter().find(|&name| operands.iter().any(|operand| operand.head == *name));
+                sums.extend(learned.map(|variable| (variable, term)));
+                pending.extend(operands);
+            } else {
+                pending.extend(&term.args);
+            }
+        }
+        sums
+    }
+
     /// The terms that it receives, tests, assigns, assumes and sends.
     pub fn terms(&self) -> impl Iterator<Item = &Term> {
         let fields = self.receive.iter().chain(&self.sends).flat_map(|message| &message.fields);

@@ -16,10 +16,10 @@
 //! the three are cases of the search, and why it drops no variable from a reading. While the last case has a variable
 //! among its summands it waits. Each case dies once the pattern shows one before it to apply.
 //!
-//! Where a run may apply `xor` to a concatenation, sums are *wide*. The search then lets the attacker do so too, and a
+//! Where a run may apply `xor` to what is no atom, sums are *wide*. The search then lets the attacker do so too, and a
 //! concatenation is a summand like a list. But a value of a mix that lies in a concatenation may be several items, and
 //! where it ends depends on the pattern. So an item of a concatenation is its own reading. A source in which a mix can
-//! be such an item may give anything, and all inside it is its own reading.
+//! be such an item may give anything.
 
 use super::Search;
 use super::choose::{Actor, Case, Urgency};

@@ -100,6 +100,7 @@ impl<'m> Search<'m, '_> {
             Condition::Equal(a, b) => self.store.unify(a + shift, b + shift),
             Condition::Differ(a, b) => self.pattern.constrain(Constraint::Differ(a + shift, b + shift)),
             Condition::Less(a, b) => self.pattern.constrain(Constraint::Less(a + shift, b + shift)),
+            Condition::Fits(term, sort) => self.store.restrict(term + shift, sort),
             Condition::Normal(term) => self.pattern.constrain(Constraint::Normal(term + shift)),
             Condition::Either(ref options) => self.pattern.add(Task::Either(options, shift), before),
         })

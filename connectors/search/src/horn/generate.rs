@@ -87,9 +87,9 @@ impl<'m> Saturation<'m> {
         };
         match choice {
             Choice::Condition(&Condition::Equal(a, b)) => go_on(store, &|store| store.unify(a, b).then(Vec::new)),
-            Choice::Condition(Condition::Differ(..) | Condition::Less(..) | Condition::Normal(_)) => {
-                go_on(store, &|_| Some(Vec::new()))
-            }
+            Choice::Condition(
+                Condition::Differ(..) | Condition::Less(..) | Condition::Fits(..) | Condition::Normal(_),
+            ) => go_on(store, &|_| Some(Vec::new())),
             Choice::Condition(Condition::Either(options)) => {
                 options
                     .iter()

@@ -143,8 +143,8 @@ impl<'m, 'a> Builder<'m, 'a> {
         if let Some(&term) = self.built.get(&key) {
             return self.reuse(term);
         }
-        self.model.needs.wide_sums |=
-            head == Head::XOR && normalize && key.1.iter().any(|&operand| store.sort(operand).meets(Sort::CAT));
+        let is_atom = |&operand: &Term| store.sort(operand).within(store.atom);
+        self.model.needs.wide_sums |= head == Head::XOR && normalize && !key.1.iter().all(is_atom);
         let application = self.model.store.apply(head, &key.1);
         let size = key.1.iter().fold(1, |size: u32, &arg| size.saturating_add(self.size(arg)));
         self.sizes.resize((application.0 - self.start) as usize, 1);

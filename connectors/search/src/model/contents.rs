@@ -75,7 +75,7 @@ impl Model<'_> {
         walk.finish().unwrap_or_else(|| Contents {
             terms: None,
             has_sums: self.theory.has(cil::prelude::XOR),
-            mixes: (0..mixes.len()).filter(|_| !self.store.has_wide_sums()).collect(),
+            mixes: (0..mixes.len()).collect(),
         })
     }
 

@@ -68,7 +68,7 @@ pub struct Oddities {
     pub loose_laws: bool,
     /// Even an unguessable value can be in a term before it is made. See `partners`.
     pub early_values: bool,
-    /// An operand of `xor` may be a concatenation. See `backward::reading`.
+    /// An operand of `xor` may be no atom. See `backward::reading`.
     pub wide_sums: bool,
 }
 
@@ -121,6 +121,7 @@ pub enum Condition {
     Equal(Term, Term),
     Differ(Term, Term),
     Less(Term, Term),
+    Fits(Term, Sort),
     /// No rule rewrites this application at its root.
     Normal(Term),
     /// All the conditions of one of the lists.

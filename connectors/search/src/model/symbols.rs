@@ -150,7 +150,7 @@ impl Model<'_> {
         }
         [self.store.field, self.store.atom] = [prelude::FIELD, prelude::ATOM].map(|ty| self.variable_sort(ty));
         if self.allows.wide_sums {
-            self.store.atom = self.store.atom | Sort::CAT;
+            self.store.atom = self.sorts.everything - self.absent;
         }
         (self.store.nat, self.store.skey) = (self.sorts.nat, self.sorts.skey);
         Ok(())

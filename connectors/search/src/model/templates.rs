@@ -181,6 +181,11 @@ impl Builder<'_, '_> {
         let demands = &mut step.demands;
         demands.known.extend(self.terms(written.receive.iter().flat_map(|message| &message.fields)));
         written.tests.iter().for_each(|test| self.conditions(test, true, &mut demands.conditions));
+        if self.model.allows.wide_sums {
+            let atom = self.model.variable_sort(prelude::ATOM);
+            let sums = self.terms(written.undone_sums().into_iter().map(|(_, sum)| sum));
+            demands.conditions.extend(sums.into_iter().map(|sum| Condition::Fits(sum, atom)));
+        }
         let values = self.terms(written.assigned.iter().map(|(_, value)| value));
         for ((variable, _), value) in written.assigned.iter().zip(values) {
             // A long-term value may have needed the name of one of its holders already.

@@ -333,7 +333,7 @@ impl std::fmt::Display for Approximation {
             Approximation::Concatenation => "the associativity of { } on a variable that is repeated",
             Approximation::Exponents => "the law of ^ on a base with many unknown exponents",
             Approximation::Xor => "the laws of xor on a variable that is nested in its own sum",
-            Approximation::WideSum => "xor on a value that may be a concatenation",
+            Approximation::WideSum => "xor on a value that is no atom",
             Approximation::Rewriting => "an equation that can apply again and again",
             Approximation::Inversion => "INVERT on a term that an equation rewrites for some values",
             Approximation::Typing => "a rewrite that depends on what a sum or a power comes to",

@@ -236,8 +236,10 @@ impl<'m> Flows<'m> {
         patterns.dedup();
         let store = self.store;
         let mut built = store.subterms_of(self.built.iter().copied());
-        let mixed = built.iter().chain(self.undone.iter().map(|(variable, _)| variable)).filter(|&&t| self.is_mixed(t));
-        self.mixed = mixed.filter_map(|&term| self.model.place_of(term).map(|(t, step)| (term, t, step))).collect();
+        // A partner's variable is older than the step that learns it, but the sum that it is learned from is not.
+        let sums = built.iter().filter(|&&term| store.kind(term) == Kind::Xor && self.is_mixed(term));
+        let mixed = sums.map(|&sum| (sum, sum)).chain(self.undone.iter().copied());
+        self.mixed = mixed.filter_map(|(term, at)| self.model.place_of(at).map(|(t, step)| (term, t, step))).collect();
         self.mixed.sort_unstable();
         self.mixed.dedup();
         built.retain(|&term| store.head(term).arity() > 0 && !store.head(term).is_pair());

@@ -71,7 +71,8 @@ impl Flows<'_> {
                 continue;
             }
             if head == Head::XOR || in_part && head.is_pair() {
-                pending.extend(store.args(term).into_iter().map(|arg| (arg, in_part)));
+                let parts = if head == Head::XOR { store.summands(term) } else { store.args(term) };
+                pending.extend(parts.into_iter().map(|part| (part, in_part)));
             }
             if !(in_part && head.is_pair()) && (values.several || store.sort(term).meets(sort)) {
                 values.terms.push(term);
