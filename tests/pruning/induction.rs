@@ -81,3 +81,34 @@ fn a_conjecture_covers_a_known_part_only_if_it_covers_all_its_values() {
     .untyped()
     .gives(&["proved"]);
 }
+
+#[test]
+fn two_values_that_the_attacker_has_before_the_secret_add_up_to_it() {
+    protocol(
+        "Y: Atom; CONSTANTS Alice, Bob: PKUser; ASSUMPTIONS HOLDS A: B; HOLDS B: A; A = Alice; B = Bob;
+         MESSAGES B -> A: {1, M}L; A -> B: xor(N, M)%Y, {M, xor(N, M)%Y}K; B -> A: M; GOALS BELIEVES A: SECRET N;",
+    )
+    .is_attacked();
+}
+
+#[test]
+fn a_term_that_the_attacker_has_before_the_secret_opens_to_it_at_once() {
+    for (token, sent) in [("[N, A]", "xor([N, A], P)%V"), ("{N}G", "{N}G")] {
+        protocol(&format!(
+            "V: Atom; P: Nonce; Ka, Kb: Skey; CONSTANTS G: Skey; ASSUMPTIONS HOLDS A: B, Ka, Kb; HOLDS B: A, Ka, Kb;
+             MESSAGES A -> B: {{N, A}}Ka; B -> A: {{{{{{{{{token}}}Kb}}Kb}}Kb}}Kb; A -> B: {sent};
+             GOALS BELIEVES A: SECRET N;"
+        ))
+        .is_attacked();
+    }
+}
+
+#[test]
+fn what_comes_out_of_a_reading_is_no_cargo_of_the_value() {
+    protocol(&format!(
+        "{ATOMS} ASSUMPTIONS HOLDS A: B;
+         MESSAGES A -> B: xor(M, N)%Y, {{N, xor(M, N)%Y}}K; B -> A: {{1, [xor(Y, N), 2]%X}}L; A -> B: X%V;
+         GOALS BELIEVES A: SECRET N;"
+    ))
+    .gives(&["attack"]);
+}

@@ -18,6 +18,8 @@ use crate::threads::Threads;
 
 /// The steps that go into looking for a smaller or clearer attack than the one in hand.
 const POLISH_STEPS: u64 = 20_000;
+/// The steps that induction gets ahead of the search under `Options::stress`.
+const STRESSED_STEPS: u64 = 10_000;
 /// How far a pass may go past its bound. Only a proof gains by it.
 const SLACK: usize = 2;
 /// A search that has got to this many runs regresses.
@@ -109,7 +111,7 @@ impl Job {
     pub fn work(&mut self, tools: &Tools, budget: &mut Budget) {
         let whole = budget.clone();
         if self.turns == 0 && tools.stress {
-            let induction = self.induction(tools, whole.clone());
+            let induction = budget.extra(STRESSED_STEPS, |budget| self.induction(tools, budget.clone()));
             self.take_up(induction());
         }
         if self.turns >= LONG_TURN && self.limit == usize::MAX {

@@ -11,6 +11,9 @@
 //!
 //! - One that the attacker knows by then drops out. The rest may need other readings, so those used are forgotten.
 //! - One that stands nowhere else in the sum is the `xor` of the rest and of a new variable that the attacker knows.
+//!
+//! One reading can make several factors known at once, and their facts are then in the order of how many readings each
+//! needs. The first rule would upset that count, but the sum that gives a factor has no variable among its summands.
 
 use super::Search;
 use super::chain::Target;

@@ -21,7 +21,7 @@ pub struct Shape {
 /// What is known of a part beyond its sort.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Marks {
-    /// The attacker knows it by the deadline.
+    /// The attacker knows it by the deadline, and so all that it can take out of it at once.
     pub known: bool,
     /// The values of the claim's run that it equals, as a set of their numbers.
     pub own: u64,

@@ -24,29 +24,31 @@ impl<'m> Search<'m, '_> {
 
     /// The shape of a term that the attacker knows by the moment.
     pub(super) fn shape_of(&mut self, term: Term, moment: Moment) -> Shape {
+        let steps = self.steps_by_deadline();
         // With `xor`, a chain may lead through the reading of a part, which tells nothing of the part itself.
-        self.shape_at(term, Some(moment).filter(|_| !self.model.theory.has(cil::prelude::XOR)), 0)
+        self.shape_at(term, Some(moment).filter(|_| !self.model.theory.has(cil::prelude::XOR)), &steps, 0)
     }
 
     /// Without a moment, no part is marked with a cargo.
-    fn shape_at(&mut self, term: Term, moment: Option<Moment>, depth: u8) -> Shape {
+    fn shape_at(&mut self, term: Term, moment: Option<Moment>, steps: &[Moment], depth: u8) -> Shape {
         let term = self.store.follow(term);
         let head = self.store.head(term);
         if head == Head::CAT {
             let items = self.store.items(term).into_iter();
-            return Shape::sequence(items.map(|item| self.shape_at(item, moment, depth)).collect());
+            return Shape::sequence(items.map(|item| self.shape_at(item, moment, steps, depth)).collect());
         }
         let cargo = moment.filter(|_| depth > 0).and_then(|moment| self.cargo_of(term, moment));
         let marks = Marks {
-            known: self.deadline().is_some_and(|deadline| self.is_had_by(term, deadline)),
+            known: self.is_had_by(term, steps),
             own: self.own_values().filter(|&(_, value)| self.store.equal(value, term)).map(|(bit, _)| bit).sum(),
-            cargo: cargo.map(|cargo| Box::new(self.shape_at(cargo, None, depth))),
+            cargo: cargo.map(|cargo| Box::new(self.shape_at(cargo, None, steps, depth))),
         };
         let mut shape = Shape::any(self.store.sort(term), marks);
         if !matches!(head.kind(), Kind::Var | Kind::Name | Kind::Xor) && depth < MAX_DEPTH && !self.store.is_large(term)
         {
             shape.head = Some(head);
-            shape.parts = self.store.args(term).into_iter().map(|arg| self.shape_at(arg, moment, depth + 1)).collect();
+            shape.parts =
+                self.store.args(term).into_iter().map(|arg| self.shape_at(arg, moment, steps, depth + 1)).collect();
         }
         shape
     }
@@ -64,17 +66,36 @@ impl<'m> Search<'m, '_> {
         self.pattern.order.reaches(moment, since).then_some(cargo)
     }
 
-    /// Does the attacker know a part of some term by the moment, if it knows the term by then?
-    fn is_had_by(&mut self, part: Term, moment: Moment) -> bool {
+    /// The last step of each run that comes by the deadline. At a step the attacker has worked out all that it can. In
+    /// between, it may have a list or a sum, and yet get the secret out of that only later.
+    fn steps_by_deadline(&mut self) -> Vec<Moment> {
+        let (model, Some(deadline)) = (self.model, self.deadline()) else { return Vec::new() };
+        let runs = self.pattern.runs.len();
+        let last = |index: usize| {
+            let run = self.pattern.runs[index];
+            let steps = model.templates[run.template].history(run.step).filter(|_| model.role(run.template).is_some());
+            let moments: Vec<Moment> = steps.map(|step| self.moment(index, step)).collect();
+            moments.into_iter().find(|&moment| self.pattern.order.reaches(moment, deadline))
+        };
+        (0..runs).filter_map(last).collect()
+    }
+
+    /// May a pass demand a part of some term by the deadline, if the attacker knows the term by then? Without `xor`, it
+    /// may demand again what this one has.
+    fn is_had_by(&mut self, part: Term, steps: &[Moment]) -> bool {
         let asked = self.pattern.agenda().iter().find_map(|goal| match goal.task {
             Task::Know(know) => self.store.equal(know.term, part).then_some(goal.before),
             _ => None,
         });
-        let had = self.fact_for(part).map(|fact| fact.moment).filter(|&had| had != moment);
+        let had = self.fact_for(part).map(|fact| fact.moment);
+        let Some(deadline) = self.deadline() else { return false };
+        let due = if self.model.theory.has(cil::prelude::XOR) { steps } else { &[deadline] };
+        let order = &mut self.pattern.order;
         self.model.always_known_in(&self.store, part)
-            || self.model.symbols[self.store.head(part)].access == Access::Disclosed
-            || self.pattern.is_chosen_by(&self.store, part, moment)
-            || had.or(asked).is_some_and(|by| self.pattern.order.reaches(by, moment))
+            || self.model.symbols[self.store.head(part)].access == Access::Disclosed && !self.model.allows.early_values
+            || had.is_some_and(|had| steps.iter().any(|&step| order.reaches(had, step)))
+            || asked.is_some_and(|asked| due.iter().any(|&due| order.reaches(asked, due)))
+            || due.iter().any(|&due| self.pattern.is_chosen_by(&self.store, part, due))
     }
 
     /// The most general term of a shape, for the attacker to know by the moment.
