@@ -8,7 +8,7 @@ use cil::trace::{Attack, Trace};
 
 use crate::Stop;
 use crate::accomplice::with_one_accomplice;
-use crate::backward::{self, Conjectures, Distinct, Found, Pass, Query};
+use crate::backward::{self, Conjectures, Distinct, Found, Pass, Query, Scope};
 use crate::budget::Budget;
 use crate::claim::{Claim, ClaimKind, Lemmas};
 use crate::horn::{Purpose, Saturated};
@@ -133,6 +133,9 @@ impl Job {
 
     /// Makes passes with more and more runs.
     fn deepen(&mut self, tools: &Tools, budget: &mut Budget) {
+        if self.turns == 0 && self.claim.kind == ClaimKind::Never && tools.model.environment.is_none() {
+            self.try_as_intended(tools, budget);
+        }
         if self.turns == 0 && tools.model.untyped && self.is_open() {
             self.try_with_types(tools, budget);
         }
@@ -153,9 +156,16 @@ impl Job {
         }
     }
 
+    fn try_as_intended(&mut self, tools: &Tools, budget: &mut Budget) {
+        let query = Query { scope: Scope::Intended, ..self.query(tools, self.bound, self.bound) };
+        if let Some(found) = budget.extra(budget.steps(), |budget| self.search(query, tools, budget)).found {
+            self.status = self.polish(tools, budget, found);
+        }
+    }
+
     /// Without types the search is far wider, and an execution that keeps to them often serves as well.
     fn try_with_types(&mut self, tools: &Tools, budget: &mut Budget) {
-        let query = Query { well_typed: true, ..self.query(tools, self.bound, self.bound) };
+        let query = Query { scope: Scope::WellTyped, ..self.query(tools, self.bound, self.bound) };
         let pass = budget.extra(POLISH_STEPS, |budget| self.search(query, tools, budget));
         // From here on each further run costs so much more that no small bound is worth skipping.
         self.bound = self.bound.min(2);

@@ -40,6 +40,7 @@ mod constraints;
 mod drawing;
 mod facts;
 mod induction;
+mod intended;
 mod knowledge;
 mod making;
 mod normal;
@@ -94,17 +95,26 @@ pub struct Query<'m> {
     /// A trace with no more runs than this ends the pass. After a larger one it goes on to look for a smaller.
     pub enough: usize,
     pub distinct: Distinct,
-    /// Look only at runs whose variables keep to their types, although the model does not ask it.
-    pub well_typed: bool,
+    pub scope: Scope,
     /// How many turns the claim has had.
     pub turn: u32,
+}
+
+/// The executions that a pass looks at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    All,
+    /// Those whose variables keep to their types, although the model does not ask it.
+    WellTyped,
+    /// See `intended`.
+    Intended,
 }
 
 impl<'m> Query<'m> {
     /// Any trace within the bound, in a first turn.
     pub fn new(model: &'m Model<'m>, claim: &'m Claim, lemmas: &'m Lemmas, bound: usize) -> Self {
         let (enough, distinct) = (bound, Distinct::Nowhere);
-        Query { model, claim, lemmas, clauses: None, bound, slack: 0, enough, distinct, well_typed: false, turn: 0 }
+        Query { model, claim, lemmas, clauses: None, bound, slack: 0, enough, distinct, scope: Scope::All, turn: 0 }
     }
 }
 

@@ -5,7 +5,7 @@ use cil::{Loss, Name};
 use super::induction::Timing;
 use super::order::Moment;
 use super::pattern::{Constraint, Run};
-use super::{Query, Search, Stop};
+use super::{Query, Scope, Search, Stop};
 use crate::claim::{ClaimKind, Lemma};
 use crate::model::Template;
 use crate::terms::{Head, Kind, Term};
@@ -82,6 +82,9 @@ impl Template {
 impl<'m> Search<'m, '_> {
     pub(super) fn roots(&mut self) -> Result<(), Stop> {
         self.plan.end = self.pattern.order.moments(1);
+        if self.query.scope == Scope::Intended {
+            return self.intended_roots();
+        }
         let claim = self.query.claim;
         let template = &self.model.templates[claim.role];
         // AGREE is judged where the run stands when the trace ends.
@@ -115,7 +118,7 @@ impl<'m> Search<'m, '_> {
     }
 
     /// Takes the principals that a run gains at a step to be honest, as far as the claim does.
-    fn trust(&mut self, run: usize, step: usize) -> bool {
+    pub(super) fn trust(&mut self, run: usize, step: usize) -> bool {
         let (model, claim, shift) = (self.model, self.query.claim, self.pattern.runs[run].shift);
         let principals = model.templates[claim.role].steps[step].principals.iter();
         let mut trusted = principals.filter(|(name, _)| claim.trusts(&model.roles.roles[claim.role], name));

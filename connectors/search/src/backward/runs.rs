@@ -1,8 +1,8 @@
 //! Adds runs to a pattern, and has them take steps.
 
-use super::Search;
 use super::order::Moment;
 use super::pattern::{Constraint, Run, Task};
+use super::{Scope, Search};
 use crate::model::{Condition, Demands};
 use crate::terms::{Shift, Term};
 
@@ -45,7 +45,9 @@ impl<'m> Search<'m, '_> {
             return None;
         }
         let shift = self.store.copy(model.templates[template].block);
-        for (name, term) in steps.iter().flat_map(|step| &step.bindings).filter(|_| self.query.well_typed) {
+        for (name, term) in
+            steps.iter().flat_map(|step| &step.bindings).filter(|_| self.query.scope == Scope::WellTyped)
+        {
             let declared = model.theory.signature.get(name)?;
             self.store.restrict(*term + shift, model.sorts.of_type(&declared.ty)).then_some(())?;
         }
@@ -61,6 +63,18 @@ impl<'m> Search<'m, '_> {
 
     /// Has a run take the steps up to this one, if it has not. The step must be on the run's path or below it.
     pub(super) fn advance(&mut self, index: usize, step: usize) -> bool {
+        let Run { template, shift, .. } = self.pattern.runs[index];
+        let steps = &self.model.templates[template].steps;
+        self.advance_by(index, step, |search, step, moment| search.meet(&steps[step].demands, shift, moment))
+    }
+
+    /// The same, where `take` meets the demands of each step.
+    pub(super) fn advance_by(
+        &mut self,
+        index: usize,
+        step: usize,
+        mut take: impl FnMut(&mut Self, usize, Moment) -> bool,
+    ) -> bool {
         let run = self.pattern.runs[index];
         let template = &self.model.templates[run.template];
         if template.passes(run.step, step) {
@@ -73,7 +87,7 @@ impl<'m> Search<'m, '_> {
         let advanced = steps.into_iter().rev().all(|step| {
             let moment = self.moment(index, step);
             self.pattern.order.precede(Moment(moment.0 - 1), moment)
-                && self.meet(&template.steps[step].demands, run.shift, moment)
+                && take(self, step, moment)
                 && (index > 0 || self.go_onward(step))
         });
         self.pattern.counts.generation = generation;
@@ -87,12 +101,17 @@ impl<'m> Search<'m, '_> {
     }
 
     pub(super) fn meet(&mut self, demands: &'m Demands, shift: Shift, before: Moment) -> bool {
+        self.work_out(demands, shift, before)
+            && demands.owned.iter().all(|&term| self.pattern.add(Task::Own(term + shift), before))
+            && demands.known.iter().all(|&term| self.require(term + shift, before))
+    }
+
+    /// Meets the demands that are not on the attacker.
+    pub(super) fn work_out(&mut self, demands: &'m Demands, shift: Shift, before: Moment) -> bool {
         for &eval in &demands.evals {
             self.pattern.add(Task::Eval { eval: eval + shift, depth: 0 }, before);
         }
         self.impose(&demands.conditions, shift, before)
-            && demands.owned.iter().all(|&term| self.pattern.add(Task::Own(term + shift), before))
-            && demands.known.iter().all(|&term| self.require(term + shift, before))
     }
 
     pub(super) fn impose(&mut self, conditions: &'m [Condition], shift: Shift, before: Moment) -> bool {
