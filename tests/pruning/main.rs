@@ -76,7 +76,7 @@ impl Case {
             Verdict::Attack { .. } => "attack",
             Verdict::Proved => "proved",
             Verdict::Unreachable { .. } => "unreachable",
-            Verdict::Unknown(Reason::Law(_)) => "uncovered",
+            Verdict::Unknown(Reason::Law(_) | Reason::StoppedAtLaw(..)) => "uncovered",
             Verdict::Bounded { .. } | Verdict::Unknown(_) => "stopped",
         };
         outcome.results.iter().map(word).collect()

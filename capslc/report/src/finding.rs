@@ -90,7 +90,9 @@ impl Finding {
             Verdict::Proved | Verdict::Unreachable { uncast: true } => (None, Standing::Passed, None),
             Verdict::Bounded { runs, stop: Stop::Runs } => (Some(*runs), Standing::Passed, None),
             Verdict::Bounded { runs, stop } => (Some(*runs), Standing::Unsettled, Some(*stop)),
-            Verdict::Unknown(Reason::Stopped(stop)) => (None, Standing::Unsettled, Some(*stop)),
+            Verdict::Unknown(Reason::Stopped(stop) | Reason::StoppedAtLaw(stop, _)) => {
+                (None, Standing::Unsettled, Some(*stop))
+            }
             Verdict::Unknown(_) | Verdict::Unreachable { uncast: false } => (None, Standing::Unsettled, None),
         };
         Finding {
@@ -164,6 +166,9 @@ fn why_unknown(reason: &Reason) -> String {
     match reason {
         Reason::Stopped(stop) => why_stopped(*stop).to_owned(),
         Reason::Law(law) => format!("it may depend on a law that the search does not cover: {law}"),
+        Reason::StoppedAtLaw(stop, law) => {
+            format!("{}, and a proof would need a law that the search does not cover: {law}", why_stopped(*stop))
+        }
         Reason::UndefinedSubprotocol => "only a subprotocol that is not defined could lead to this goal".into(),
     }
 }

@@ -23,6 +23,7 @@ pub fn readings(protocol: &Protocol, untyped: bool) -> Vec<String> {
     readings.extend(timestamps(protocol));
     let functions = functions(protocol);
     readings.extend(honest_servers(&functions));
+    readings.extend(arithmetic(&functions));
     readings.extend(computed_principals(protocol, &functions));
     readings.extend(unused_assumptions(protocol));
     readings
@@ -116,6 +117,12 @@ fn functions<'p>(protocol: &'p Protocol) -> Vec<&'p Name> {
 fn honest_servers(functions: &[&Name]) -> Option<String> {
     let reading = "ssk gives every server every client's key, so all servers are taken to be honest.";
     functions.iter().any(|&name| name == prelude::SSK || name == prelude::CSK).then(|| reading.to_owned())
+}
+
+fn arithmetic(functions: &[&Name]) -> Option<String> {
+    let reading = "Arithmetic has only these laws: + and * commute, and - and / undo them. Nothing is associative.";
+    let operators = [prelude::PLS, prelude::MNS, prelude::TMS, prelude::DIV];
+    functions.iter().any(|name| operators.contains(&name.as_str())).then(|| reading.to_owned())
 }
 
 fn computed_principals(protocol: &Protocol, functions: &[&Name]) -> Option<String> {

@@ -33,7 +33,7 @@ use crate::roles::Family;
 use crate::trace::{How, Recipe};
 use crate::{Name, Term};
 
-/// The most values that are no part of anything known, which one round of analysis may add.
+/// How often one round of analysis may try for a value that is no part of anything known.
 const NOVELTIES: usize = 256;
 /// The most names in such a value.
 const NOVELTY_SIZE: usize = 256;
@@ -195,14 +195,22 @@ impl<'a> Attacker<'a> {
         let Some((opening, bindings)) = self.attempts[index].take() else { return };
         let mut wants = Wants::default();
         let mut failed = false;
-        for bindings in self.completions(&opening, bindings.clone(), &mut wants) {
+        let mut completions = Vec::new();
+        if opening.finite || *novelties > 0 {
+            completions = self.completions(&opening, bindings.clone(), &mut wants);
+        }
+        if !opening.finite {
+            wants.anything |= completions.len() >= *novelties;
+            completions.truncate(*novelties);
+            *novelties -= completions.len();
+        }
+        for bindings in completions {
             match self.open(&opening, &bindings, synthesis::BACKWARD_STEPS, &mut wants) {
                 None => failed = true,
                 Some(recipe) if opening.finite => self.learn(recipe),
                 Some(recipe) => {
                     let small = recipe.value.subterms().nth(NOVELTY_SIZE).is_none();
-                    if small && *novelties > 0 && self.synthesize(&recipe.value, 0, &mut Wants::default()).is_none() {
-                        *novelties -= 1;
+                    if small && self.synthesize(&recipe.value, 0, &mut Wants::default()).is_none() {
                         self.learn(recipe);
                     }
                 }

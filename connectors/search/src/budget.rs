@@ -7,7 +7,7 @@ use std::time::Instant;
 use crate::{Options, Stop};
 
 /// The clock is read once in this many steps.
-const CLOCK_PERIOD: u64 = 64;
+pub const CLOCK_PERIOD: u64 = 64;
 
 #[derive(Clone)]
 pub struct Budget {

@@ -117,6 +117,8 @@ pub enum Reason {
     Stopped(Stop),
     /// The answer may depend on this law, which the search does not cover in full.
     Law(String),
+    /// A proof would depend on this law, and the search for an attack was stopped.
+    StoppedAtLaw(Stop, String),
     /// Only an undefined subprotocol could lead to a state where the goal applies.
     UndefinedSubprotocol,
 }

@@ -30,12 +30,29 @@ pub enum Finding {
         runs: usize,
         smallest: bool,
     },
-    /// No attack has this many runs or fewer. `stop` is set if more work will not help.
+    /// No attack has this many runs or fewer. More work will not help if `stop` is set, or the doubt is final.
     Unsettled {
         covered: usize,
-        doubt: Option<String>,
+        doubt: Option<Doubt>,
         stop: Option<Stop>,
     },
+}
+
+/// A law that stands in the way of a proof.
+pub struct Doubt {
+    law: String,
+    /// Has the search for an attack come to its end?
+    is_final: bool,
+}
+
+impl Doubt {
+    fn of(job: &Job) -> Option<Doubt> {
+        job.doubt.clone().map(|law| Doubt { law, is_final: matches!(job.status, Status::Stuck(None)) })
+    }
+
+    fn reason(self, stop: Stop) -> Reason {
+        if self.is_final { Reason::Law(self.law) } else { Reason::StoppedAtLaw(stop, self.law) }
+    }
 }
 
 fn finding(job: &Job) -> Finding {
@@ -44,8 +61,8 @@ fn finding(job: &Job) -> Finding {
         Status::Refuted(Refutation { runs, attack: Some(attack) }) => {
             Finding::Attack { attack: attack.clone(), runs: *runs, smallest: job.covered + 1 >= *runs }
         }
-        Status::Stuck(stop) => Finding::Unsettled { covered: job.covered, doubt: job.doubt.clone(), stop: *stop },
-        _ => Finding::Unsettled { covered: job.covered, doubt: job.doubt.clone(), stop: None },
+        Status::Stuck(stop) => Finding::Unsettled { covered: job.covered, doubt: Doubt::of(job), stop: *stop },
+        _ => Finding::Unsettled { covered: job.covered, doubt: Doubt::of(job), stop: None },
     }
 }
 
@@ -70,7 +87,7 @@ pub fn verdict(model: &Model, index: usize, runs: Option<usize>, stop: Stop, job
         (Ok(None), None) => unreachable,
         // With a loss, a run may get to the goal after all, and break it.
         (Ok(None), _) if goal.losses.is_empty() => unreachable,
-        (_, Some((_, Some(law), _))) => Verdict::Unknown(Reason::Law(law)),
+        (_, Some((_, Some(doubt), stop))) => Verdict::Unknown(doubt.reason(stop)),
         (Err(reason), _) => Verdict::Unknown(reason),
         (Ok(Some(_)), None) => Verdict::Proved,
         (Ok(Some(needed)), Some((runs, None, stop))) if needed <= runs => Verdict::Bounded { runs, stop },
@@ -80,13 +97,13 @@ pub fn verdict(model: &Model, index: usize, runs: Option<usize>, stop: Stop, job
 
 /// The runs of an execution that refutes a [`ClaimKind::Never`], or `None` if there is none.
 pub fn reachable(job: &Job, stop: Stop) -> Result<Option<usize>, Reason> {
-    match (&job.status, &job.doubt) {
-        (Status::Holds, _) => Ok(None),
-        (Status::Refuted(refutation), _) => Ok(Some(refutation.runs)),
-        (_, Some(law)) => Err(Reason::Law(law.clone())),
-        (Status::Stuck(Some(own)), _) => Err(Reason::Stopped(*own)),
-        _ => Err(Reason::Stopped(stop)),
-    }
+    let stop = match &job.status {
+        Status::Holds => return Ok(None),
+        Status::Refuted(refutation) => return Ok(Some(refutation.runs)),
+        Status::Stuck(Some(own)) => *own,
+        _ => stop,
+    };
+    Err(Doubt::of(job).map_or(Reason::Stopped(stop), |doubt| doubt.reason(stop)))
 }
 
 /// Is this an environment in which no agent plays the role with principals that can all be honest?

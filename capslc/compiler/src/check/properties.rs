@@ -86,7 +86,7 @@ fn idle(property: Property, subject: &Subject) -> Option<&'static str> {
         (Private | Shared, false) => Some("it is a property of functions; a value is kept secret by `CRYPTO`"),
         (Assoc | Comm, false) => Some("it is a property of functions"),
         (Crypto | Fresh | Random, true) => {
-            Some("everyone can apply a function, and gets the same value, unless it is `PRIVATE` or `SHARED`")
+            Some("a function always gives the same value, and only `PRIVATE` or `SHARED` limits who can apply it")
         }
         (Crypto, false) if subject.is_principal => Some("the names of principals are public"),
         _ => None,

@@ -2,7 +2,7 @@
 
 use cil::algebra::Algebra;
 use cil::trace::{Event, How, ValueKind, Violation};
-use cil::{Name, Rule, Statement, Term, prelude};
+use cil::{Assertion, Name, Rule, Statement, Term, prelude};
 
 use super::cast::Cast;
 use super::method::{is_cipher, parts};
@@ -35,9 +35,17 @@ fn double_roles(cast: &Cast) -> Option<String> {
     if doubles.is_empty() {
         return None;
     }
+    let is_assumed = |one: &String, other: &String| {
+        cast.protocol.spec.assumptions.iter().any(|assumed| {
+            let Assertion::Statement(Statement::Equal(a, b)) = assumed.assertion.core() else { return false };
+            let names = cast.protocol.names([&a.head, &b.head]);
+            names.contains(one) && names.contains(other)
+        })
+    };
     let pairs = cast.order.iter().flat_map(|&run| doubles_in(&[run]).collect::<Vec<_>>()).flat_map(|(roles, _)| {
         let pairs = (0..roles.len()).flat_map(|i| (i + 1..roles.len()).map(move |j| (i, j)));
-        pairs.take(MAX_PAIRS + 1).map(|(i, j)| format!("NOT({} = {})", roles[i], roles[j])).collect::<Vec<_>>()
+        let pairs = pairs.filter(|&(i, j)| !is_assumed(&roles[i], &roles[j])).take(MAX_PAIRS + 1);
+        pairs.map(|(i, j)| format!("NOT({} = {})", roles[i], roles[j])).collect::<Vec<_>>()
     });
     let mut pairs = distinct(pairs);
     if pairs.len() > MAX_PAIRS {

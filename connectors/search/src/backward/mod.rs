@@ -65,7 +65,7 @@ pub use induction::Conjectures;
 pub use parts::search;
 pub use root::Distinct;
 
-use crate::budget::Budget;
+use crate::budget::{Budget, CLOCK_PERIOD};
 use crate::claim::{Claim, ClaimKind, Lemmas};
 use crate::horn::{Oracle, Saturated};
 use crate::model::Model;
@@ -75,6 +75,8 @@ use pattern::Pattern;
 
 /// A step that looks at more goals and sources than this costs more of the budget.
 const LOOKS_A_STEP: u64 = 32;
+/// What a replay that fails costs of the budget. It may have been slow, and this many make the budget read the clock.
+const REPLAY_STEPS: u64 = CLOCK_PERIOD;
 /// A search of fewer steps needs little stack.
 const FEW_STEPS: u64 = 32;
 
@@ -339,7 +341,7 @@ impl<'m, 'j> Search<'m, 'j> {
         let is_sure = doubt.is_none() && self.model.uncovered.is_none();
         if !is_sure && (self.judge)(&trace).is_err() {
             self.pass.doubt = doubt.or(self.pass.doubt);
-            return Ok(());
+            return if self.budget.spend_many(REPLAY_STEPS, 0) { Ok(()) } else { Err(Stop) };
         }
         let runs = self.pattern.size();
         let distinct = if is_attack { self.distinctness() } else { Distinct::Nowhere };

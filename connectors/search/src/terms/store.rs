@@ -334,7 +334,7 @@ impl std::fmt::Display for Approximation {
             Approximation::Exponents => "the law of ^ on a base with many unknown exponents",
             Approximation::Xor => "the laws of xor on a variable that is nested in its own sum",
             Approximation::WideSum => "xor on a value that is no atom",
-            Approximation::Rewriting => "an equation that can apply again and again",
+            Approximation::Rewriting => "an axiom that can apply again and again",
             Approximation::Inversion => "INVERT on a term that an equation rewrites for some values",
             Approximation::Typing => "a rewrite that depends on what a sum or a power comes to",
             Approximation::Arguments => "the laws of a function on a value of another type than it is declared for",
