@@ -233,14 +233,21 @@ impl<'a> Model<'a> {
 }
 
 impl Rewrite {
-    /// Goes down `left` towards `right` for as long as the application has the same functions, and returns both parts.
+    /// Goes down `left` towards `right` for as long as the application has the same functions and lines up with it in
+    /// one way only, and returns both parts.
     pub(super) fn line_up(&self, store: &Store, application: Term) -> (Term, Term) {
         let (mut law, mut own) = (self.left, application);
-        while law != self.right && store.kind(law) == Kind::Free && store.head(law) == store.head(own) {
+        while law != self.right && store.head(law) == store.head(own) {
             let Some(i) = store.args(law).iter().position(|&arg| store.subterms(arg).contains(&self.right)) else {
                 break;
             };
-            (law, own) = (store.arg(law, i), store.arg(own, i));
+            let fits = |j: usize| (0..2).all(|k| store.compatible(store.arg(law, i ^ k), store.arg(own, j ^ k)));
+            let j = match store.kind(law) {
+                Kind::Free => i,
+                Kind::Set if store.head(law).arity() == 2 && fits(0) != fits(1) => usize::from(fits(1)),
+                _ => break,
+            };
+            (law, own) = (store.arg(law, i), store.arg(own, j));
         }
         (law, own)
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Flow, Flows};
 use crate::model::{Eval, Rewrite};
-use crate::terms::{Kind, Term};
+use crate::terms::{Kind, Term, Terms};
 
 impl<'m> Flows<'m> {
     /// Takes each application whose new variables all have an account as one that the run computes, innermost first.
@@ -55,7 +55,11 @@ impl<'m> Flows<'m> {
             self.add(own, Flow::Whole(law));
             self.built.push(law);
             for variable in store.subterms(law).into_iter().filter(|&term| store.kind(term) == Kind::Var) {
-                self.add(variable, if variable == rule.right { Flow::Whole(eval.value) } else { Flow::Anything });
+                if variable == rule.right {
+                    self.add(variable, Flow::Whole(eval.value));
+                } else if !self.pass_arguments(rule, variable, eval, Some(own)) {
+                    self.add(variable, Flow::Anything);
+                }
             }
         }
         for &variable in found.iter().filter(|variable| !accounted.contains(variable)) {
@@ -74,8 +78,32 @@ impl<'m> Flows<'m> {
                 self.store.args(eval.application).into_iter().for_each(|arg| self.add(eval.value, Flow::Part(arg)));
             } else {
                 self.add(eval.value, Flow::Whole(rule.right));
+                for &(_, variable) in rule.variables.iter() {
+                    if !self.under.contains_key(&variable) {
+                        self.pass_arguments(rule, variable, eval, None);
+                    }
+                }
             }
         }
+    }
+
+    /// If a variable of the rule is an argument or an item of one, lets each argument of the application that may stand
+    /// there flow into it, but for one that is known to stand elsewhere.
+    fn pass_arguments(&mut self, rule: &Rewrite, variable: Term, eval: &Eval, elsewhere: Option<Term>) -> bool {
+        let (store, args) = (self.store, self.store.args(rule.left));
+        let Some(i) = args.iter().position(|&arg| self.places_among_items(arg).any(|item| item == variable)) else {
+            return false;
+        };
+        let mut given = store.args(eval.application);
+        match store.kind(rule.left) {
+            Kind::Free => given = Terms::from_slice(&given[i..=i]),
+            Kind::Set if given[0] != given[1] => given.retain(|&mut arg| Some(arg) != elsewhere),
+            Kind::Set => {}
+            _ => return false,
+        }
+        let flow = if args[i] == variable { Flow::Whole } else { Flow::Part };
+        given.into_iter().for_each(|arg| self.add(variable, flow(arg)));
+        true
     }
 
     fn rules_for(&self, eval: &Eval) -> impl Iterator<Item = &'m Rewrite> + use<'m> {

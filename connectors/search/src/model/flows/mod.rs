@@ -19,7 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use values::Values;
 
 use super::{Condition, Demands, Eval, Model, Rewrite, Step, Template};
-use crate::terms::{Head, Kind, Store, Term};
+use crate::terms::{Head, Kind, Sort, Store, Term};
 
 /// Where the value of a variable comes from.
 #[derive(Clone, Copy)]
@@ -58,9 +58,17 @@ impl<'m> Flows<'m> {
         let mut flows = Flows { model, store, into, under, built, computed, undone, mixed, splits_lists };
         for rule in &model.rewrites {
             flows.store.args(rule.left).into_iter().for_each(|arg| flows.descend(arg, None, &mut Vec::new()));
+            // Any other variable among the arguments gets its values from the applications that the rule rewrites.
+            let is_plain = matches!(store.kind(rule.left), Kind::Free | Kind::Set);
+            for arg in store.args(rule.left).into_iter().filter(|_| is_plain) {
+                flows
+                    .places_among_items(arg)
+                    .filter(|&item| store.kind(item) == Kind::Var)
+                    .for_each(|item| _ = flows.into.entry(item).or_default());
+            }
             flows.built.push(rule.right);
-            rule.evals.iter().for_each(|eval| flows.evaluated(eval));
         }
+        model.rewrites.iter().flat_map(|rule| &rule.evals).for_each(|eval| flows.evaluated(eval));
         for (index, template) in model.templates.iter().enumerate() {
             for eval in template.steps[0].demands.evals.iter().filter(|_| model.inverts_a_variant(index)) {
                 flows.add(eval.value, Flow::Anything);
@@ -214,6 +222,11 @@ impl<'m> Flows<'m> {
                     self.under.insert(term, around);
                     found.push(term);
                 }
+            } else if head == Head::EXP {
+                // The base may be another power, for which this one stands unless only that can be a number.
+                let (base, number) = (self.store.arg(term, 0), self.store.nat - Sort::BITS);
+                let is_like = !self.store.sort(base).meets(number) || self.store.sort(term).meets(number);
+                pending.extend(is_like.then_some((base, Some(term))));
             } else if matches!(head.kind(), Kind::Free | Kind::Cat | Kind::Set)
                 && head != Head::KAP
                 && !self.is_long_term(head)
@@ -245,6 +258,10 @@ impl<'m> Flows<'m> {
         built.retain(|&term| store.head(term).arity() > 0 && !store.head(term).is_pair());
         let built: Vec<_> = built.into_iter().map(|term| (store.digest(term), term)).collect();
         for pattern in patterns {
+            if store.kind(pattern) == Kind::Exp {
+                // Exponents commute, so the base may be a power that nobody has built.
+                self.align(pattern, store.arg(pattern, 0), pattern);
+            }
             let own = store.digest(pattern);
             let alike =
                 built.iter().filter(|&&(digest, term)| own.may_equal(digest) && store.compatible(pattern, term));
@@ -252,6 +269,8 @@ impl<'m> Flows<'m> {
                 for (i, part) in store.args(pattern).into_iter().enumerate() {
                     match store.kind(pattern) {
                         Kind::Free => self.align(pattern, part, store.arg(term, i)),
+                        Kind::Exp if i == 0 => self.align(pattern, part, store.arg(term, 0)),
+                        Kind::Exp => {}
                         _ => store.args(term).into_iter().for_each(|other| self.align(pattern, part, other)),
                     }
                 }
