@@ -145,6 +145,8 @@ fn the_advice_against_double_roles_names_each_pair() {
     };
     verify_text(&source("A = B; A = C;")).says("assume NOT(A = B), NOT(A = C) and NOT(B = C).");
     verify_text(&source("A = B; A = C; A = D;")).says("assume NOT(A = B), NOT(A = C), NOT(A = D) and so on.");
+    let assumed = source("A = C;").replace("MESSAGES", "A = B; MESSAGES");
+    verify_text(&assumed).says("assume NOT(A = C) and NOT(B = C).");
 }
 
 #[test]
@@ -274,6 +276,24 @@ fn the_time_limit_ends_a_search() {
     assert!(began.elapsed() < Duration::from_secs(5));
     assert_eq!((answer.status, answer.stderr.as_str()), (3, ""));
     assert_cut_short(answer.stdout.as_bytes(), "time ran out");
+}
+
+#[test]
+fn a_search_that_meets_an_uncovered_law_says_if_time_ran_out() {
+    let source = counter().replace("PROTOCOL Counter;", "PROTOCOL Counter; FUNCTIONS f(Nat, Nat): Nat, ASSOC;");
+    let answer = call(CAPSLC, "verify - --timeout 0.3", &source.replace(": M; GOALS", ": M, f(1, 2); GOALS"));
+    answer.says("time ran out, and a proof would need a law that the search does not cover").says("Allow more time");
+}
+
+#[test]
+fn a_report_says_how_little_arithmetic_knows() {
+    let source = |field| {
+        format!(
+            "PROTOCOL P; VARIABLES A, B: Principal; N: Nonce; ASSUMPTIONS HOLDS A: B; MESSAGES A -> B: {field}; GOALS SECRET N; END;"
+        )
+    };
+    verify_text(&source("N + 1")).says("Nothing is associative.");
+    assert!(!verify_text(&source("N")).stdout.contains("associative"));
 }
 
 #[cfg(unix)]

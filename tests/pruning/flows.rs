@@ -105,3 +105,34 @@ fn a_ticket_opens_to_a_part_that_is_no_fixed_argument() {
         keeping_n("V: Atom;", &format!("A -> B: {{1, {ticket}%V}}L; B -> A: V%T;")).laws(laws).is_attacked();
     }
 }
+
+#[test]
+fn a_variable_is_learned_by_undoing_a_commutative_function() {
+    for sum in ["X + M", "M + X", "X * M", "X + 1"] {
+        let sent = sum.replace('X', "Y");
+        keeping_n(
+            ATOMS,
+            &format!("A -> B: {{1, M}}K; B -> A: 2; Y = N; A -> B: {{2, {sent}}}K%{{2, {sum}}}K; B -> A: X%V;"),
+        )
+        .is_attacked();
+    }
+    // B takes M off a plain 1, and so makes a term that gives M away.
+    keeping_n(ATOMS, "A -> B: {1, N}K, {2, 1}K%{2, X + N}K; B -> A: X%V;").is_attacked();
+}
+
+#[test]
+fn the_right_side_of_a_rule_holds_its_arguments() {
+    let laws = "FUNCTIONS f(Atom, Atom): Atom; g(Atom): Atom; h(Atom): Atom; VARIABLES Q, R, S: Atom;
+                AXIOMS f(h(Q), [R, S]) = g(S); INVERT g(Q): Q;";
+    keeping_n(ATOMS, "A -> B: {[1, N]%X}K, h(1)%Y; B -> C: {f(Y, X)%Z}L; C -> B: Z%V;").laws(laws).is_attacked();
+}
+
+#[test]
+fn a_root_gives_a_base_or_a_power_that_nobody_has_built() {
+    let laws = "FUNCTIONS root(Skey, Skey): Skey; VARIABLES Q, R: Skey; AXIOMS root(Q^R, R) = Q;";
+    let keys = "D, E: Skey, FRESH; V, W: Atom;";
+    let keeping =
+        |messages| protocol(&format!("{keys} ASSUMPTIONS HOLDS A: B; MESSAGES {messages} GOALS BELIEVES A: SECRET N;"));
+    keeping("A -> B: E, (D^E)%V, {N}D%W;").laws(laws).is_attacked();
+    keeping("A -> B: D, (K^D^E)%V, {N}(K^E)%W;").laws(laws).is_attacked();
+}

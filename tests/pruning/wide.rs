@@ -67,4 +67,9 @@ fn what_a_role_undoes_is_an_atom_whether_or_not_other_sums_are_wide() {
         keeping_n(ATOMS, &messages).gives(&["unreachable"]);
         keeping_n(ATOMS, &messages).untyped().is_attacked();
     }
+    let deep = |inner| nested("e(L, ", 6, &format!("e(K, {inner})"));
+    let message = format!("A -> B: {}%{};", deep("{N, M}"), deep("xor(X, B)"));
+    protocol(&format!("{ATOMS} ASSUMPTIONS HOLDS A: B; MESSAGES {message} GOALS BELIEVES B: X = X;"))
+        .laws(CIPHER)
+        .gives(&["unreachable"]);
 }

@@ -31,6 +31,16 @@ fn a_long_pass_is_shared_among_threads_with_the_same_result() {
 }
 
 #[test]
+fn a_replay_ends_although_a_law_makes_ever_more_values() {
+    let source = "TYPESPEC Rsa; FUNCTIONS rsa(Pkey, Atom): Atom; mul(Atom, Atom): Atom; VARIABLES X, Y: Atom; K: Pkey;
+        AXIOMS mul(rsa(K, X), rsa(K, Y)) = rsa(K, X * Y); END;
+        PROTOCOL Many; IMPORTS Rsa; VARIABLES A, B: PKUser; N, M, S: Nonce, CRYPTO; T, U: Atom; ASSUMPTIONS HOLDS A: B;
+        MESSAGES A -> B: rsa(pk(B), N)%T, rsa(pk(B), M)%U; B -> A: 1; A -> B: 2; B -> A: 3; A -> B: 4; B -> A: 5; A -> B: S;
+        GOALS BELIEVES A: SECRET S; END;";
+    assert_eq!(summary(source, Options::default()), ["attack of 1"]);
+}
+
+#[test]
 fn the_memory_limit_ends_a_search() {
     let options = Options { memory: 0, ..Options::default() };
     let expected = format!("unknown: {:?}", Reason::Stopped(Stop::Memory));

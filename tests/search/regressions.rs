@@ -92,3 +92,17 @@ fn a_counter_that_runs_pass_back_and_forth_is_proved_by_induction() {
         MESSAGES A -> B: {A, B, N}K; B -> A: {A, B, N + 1}K; A -> B: {A, B, N - 1}K; GOALS SECRET N; END;";
     assert_eq!(summary(source, Options::default()), ["proved", "proved"]);
 }
+
+#[test]
+fn a_goal_behind_many_layers_is_reached_by_the_intended_execution() {
+    let onion = (1..8).rev().fold("N".to_owned(), |inner, hop| format!("{{R{}, {inner}}}pk(R{hop})", hop + 1));
+    let names = |stem: &str| (1..8).map(|n| format!("{stem}{n}")).collect::<Vec<_>>().join(", ");
+    let relays = (1..8).map(|hop| format!("R{0} -> R{hop}: T{0}%{{R{1}, T{hop}}}pk(R{hop});", hop - 1, hop + 1));
+    let (roles, tickets, relays) = (names("R"), names("T"), relays.collect::<String>());
+    let source = format!(
+        "PROTOCOL Onion; VARIABLES R0, {roles}, R8: PKUser; N: Nonce, CRYPTO; T0, {tickets}: Atom;
+         ASSUMPTIONS HOLDS R0: {roles}, R8; HOLDS R8: R0;
+         MESSAGES T0 = {onion}; {relays} R7 -> R8: T7; R8 -> R0: sha(T7)%sha(N); GOALS BELIEVES R0: N = N; END;"
+    );
+    assert_eq!(summary(&source, Options::default()), ["proved"]);
+}

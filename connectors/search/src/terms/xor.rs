@@ -145,9 +145,10 @@ impl Store {
         }
     }
 
+    /// Makes two terms equal by way of their sum, which they must be fit to stand in.
     pub(super) fn defer_sum(&mut self, a: Term, b: Term) -> bool {
         let sum = self.apply(Head::XOR, &[a, b]);
-        self.defer(Equation::Zero(sum))
+        self.restrict(a, self.atom) && self.restrict(b, self.atom) && self.defer(Equation::Zero(sum))
     }
 
     /// Makes the sum `0`, with the summands at these two positions equal.
