@@ -7,7 +7,7 @@ mod answers;
 
 use std::collections::{BTreeSet, HashMap};
 
-use capsl_generator::{Law, Protocol, shrink};
+use capsl_generator::{Law, Protocol, planted, shrink};
 use cil::explore::explore;
 use cil::roles::Roles;
 use cil_search::{Options, Scenarios, Verdict};
@@ -221,4 +221,21 @@ fn the_generator_draws_every_law_goal_and_loss_in_protocols_that_compile() {
     ] {
         assert!(compiled.iter().any(|(_, case)| case.text.contains(word)), "no protocol has {word}");
     }
+}
+
+#[test]
+fn a_planted_attack_is_never_ruled_out() {
+    let (first, count) = (setting("CAPSL_SEED", 0), 10 * setting("CAPSL_CASES", 24));
+    let mut found = 0;
+    for seed in first..first + count {
+        let text = planted(seed);
+        let Some(case) = Case::new(&text, seed % 4 == 3) else { continue };
+        let answers = case.answers(Options { runs: Some(2), stress: seed % 5 == 4, ..case.options() });
+        match answers.unwrap_or_else(|failure| panic!("seed {seed}: {}\n{text}", failure.detail))[0].1 {
+            Answer::Attack { .. } => found += 1,
+            Answer::Unknown | Answer::Bounded(..2) => {}
+            wrong => panic!("seed {seed}: {wrong:?}\n{text}"),
+        }
+    }
+    assert!(2 * found > count, "only {found} of {count} attacks were found");
 }

@@ -7,6 +7,7 @@ mod draft;
 mod expr;
 mod goals;
 mod messages;
+mod planted;
 mod scenario;
 mod shrink;
 
@@ -14,6 +15,7 @@ use std::fmt;
 
 use fastrand::Rng;
 
+pub use planted::planted;
 pub use shrink::shrink;
 
 use draft::Draft;
