@@ -136,3 +136,14 @@ fn a_root_gives_a_base_or_a_power_that_nobody_has_built() {
     keeping("A -> B: E, (D^E)%V, {N}D%W;").laws(laws).is_attacked();
     keeping("A -> B: D, (K^D^E)%V, {N}(K^E)%W;").laws(laws).is_attacked();
 }
+
+#[test]
+fn a_run_builds_the_value_that_suits_a_cipher_which_it_also_uses_as_a_key() {
+    for inner in ["{X}B", "X + 1"] {
+        protocol(&format!(
+            "{ATOMS} ASSUMPTIONS HOLDS A: B;
+             MESSAGES A -> B: 1%{{{inner}}}K, 1%{{Y}}'X; B -> A: ({inner})%Z; GOALS BELIEVES B: SECRET X;"
+        ))
+        .is_attacked();
+    }
+}

@@ -41,6 +41,15 @@ fn a_replay_ends_although_a_law_makes_ever_more_values() {
 }
 
 #[test]
+fn a_replay_ends_although_a_law_gives_back_what_the_attacker_has_built() {
+    let source = "TYPESPEC Laws; FUNCTIONS w(Field): Atom; f(Field): Atom; VARIABLES X: Field;
+        AXIOMS f(w(sha(sha(X)))) = sha(sha(X)); END;
+        PROTOCOL Hashed; IMPORTS Laws; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; T: Atom; ASSUMPTIONS HOLDS A: B;
+        MESSAGES A -> B: sha(N)%T, N; GOALS BELIEVES A: SECRET N; END;";
+    assert_eq!(summary(source, Options::default()), ["attack of 1"]);
+}
+
+#[test]
 fn the_memory_limit_ends_a_search() {
     let options = Options { memory: 0, ..Options::default() };
     let expected = format!("unknown: {:?}", Reason::Stopped(Stop::Memory));

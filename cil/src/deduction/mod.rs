@@ -9,7 +9,7 @@
 //!
 //! This is complete for the built-in laws and for equations whose right side is a subterm of the left or has no
 //! variables. Other laws can yield new values without end, so they are followed forward within a budget, backward from
-//! the wanted value for a few steps, and along hints. Every value comes with its recipe, so the procedure is sound
+//! the wanted value within another, and along hints. Every value comes with its recipe, so the procedure is sound
 //! whatever the laws are.
 
 mod opening;
@@ -80,6 +80,8 @@ type Attempt = (Arc<Opening>, Bindings);
 struct Wants {
     values: FxHashSet<Term>,
     anything: bool,
+    /// The inputs that have been tried for equations that are run backward.
+    tries: usize,
 }
 
 impl<'a> Attacker<'a> {
@@ -207,6 +209,8 @@ impl<'a> Attacker<'a> {
         for bindings in completions {
             match self.open(&opening, &bindings, synthesis::BACKWARD_STEPS, &mut wants) {
                 None => failed = true,
+                // The attacker may have built the input around this part, and could build ever larger ones.
+                Some(recipe) if opening.yields_an_application && self.derive(&recipe.value).is_some() => {}
                 Some(recipe) if opening.finite => self.learn(recipe),
                 Some(recipe) => {
                     let small = recipe.value.subterms().nth(NOVELTY_SIZE).is_none();

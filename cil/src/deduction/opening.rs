@@ -24,17 +24,33 @@ pub(super) struct Opening {
     container: Option<usize>,
     /// Can it yield only parts of its inputs, or one fixed value?
     pub finite: bool,
+    /// Is its output such a part, and more than a variable?
+    pub yields_an_application: bool,
 }
 
 impl Opening {
     pub fn hint(application: &Term) -> Arc<Opening> {
         let (function, inputs) = (Some(application.head.clone()), application.args.to_vec());
-        Arc::new(Opening { function, inputs, output: application.clone(), container: None, finite: true })
+        Arc::new(Opening {
+            function,
+            inputs,
+            output: application.clone(),
+            container: None,
+            finite: true,
+            yields_an_application: false,
+        })
     }
 
     fn decryption(key: Term, cipher: &Term) -> Arc<Opening> {
         let (inputs, output) = (vec![key, cipher.clone()], cipher.args[1].clone());
-        Arc::new(Opening { function: Some(PED.into()), inputs, output, container: Some(1), finite: true })
+        Arc::new(Opening {
+            function: Some(PED.into()),
+            inputs,
+            output,
+            container: Some(1),
+            finite: true,
+            yields_an_application: false,
+        })
     }
 
     /// Is this an INVERT axiom that gives what the equation gives, for no more? It takes less work.
@@ -63,7 +79,8 @@ impl Opening {
         };
         let is_part = inputs.iter().flat_map(Term::subterms).any(|part| *part == output);
         let finite = is_part || algebra.is_bound(&output, &Vec::new());
-        Some(Opening { function, inputs, output, container, finite })
+        let yields_an_application = is_part && !output.args.is_empty();
+        Some(Opening { function, inputs, output, container, finite, yields_an_application })
     }
 }
 

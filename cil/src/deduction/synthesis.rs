@@ -9,6 +9,8 @@ use crate::{Name, Property, Status, Symbol, Term};
 
 /// The most equations that are run backward, one to get an input of the other.
 pub(super) const BACKWARD_STEPS: usize = 3;
+/// The most inputs that one derivation tries for them.
+const BACKWARD_TRIES: usize = 512;
 /// The most ways to split one chain of a user's ASSOC function that are tried.
 const MAX_SPLITS: usize = 4096;
 
@@ -123,14 +125,18 @@ impl Attacker<'_> {
     /// Gets a value as the output of a law.
     fn rewrite_to(&self, value: &Term, steps: usize, wants: &mut Wants) -> Option<Recipe> {
         // A value that fails with fewer steps left may yet be had with more.
-        let mut inner = Wants::default();
+        let mut inner = Wants { tries: wants.tries, ..Wants::default() };
         let attempts = self.setting.openings.yielding(&self.setting.algebra, value);
         let output = attempts.into_iter().find_map(|(opening, bindings)| {
-            let completions = self.completions(&opening, bindings, &mut inner);
+            let left = BACKWARD_TRIES.checked_sub(inner.tries)?;
+            let mut completions = self.completions(&opening, bindings, &mut inner);
+            completions.truncate(left);
+            inner.tries += completions.len() + 1;
             let mut outputs =
                 completions.iter().filter_map(|bindings| self.open(&opening, bindings, steps, &mut inner));
             outputs.find(|output| output.value.items().contains(&value))
         });
+        wants.tries = inner.tries;
         wants.anything |= inner.anything || !inner.values.is_empty();
         output.map(|output| match output.value == *value {
             true => output,

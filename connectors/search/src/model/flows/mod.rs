@@ -120,6 +120,7 @@ impl<'m> Flows<'m> {
         is_new.extend(demands.evals.iter().map(|eval| eval.value));
         let mut matched = demands.evals.iter().collect();
         self.evaluate_all(&is_new, &mut matched);
+        let unknowns: FxHashSet<Term> = is_new.iter().copied().filter(|term| !self.into.contains_key(term)).collect();
         for &field in &demands.known {
             for leaf in self.places_among_items(field) {
                 self.into.entry(leaf).or_default();
@@ -149,16 +150,15 @@ impl<'m> Flows<'m> {
             self.undo_sums(demands, &is_new, &mut matched, Self::match_all);
         }
         self.computed.extend(self.undone[received..].iter().map(|&(_, sum)| sum));
-        // What is left was computed from what the step had learned, unless the step learns a variable by matching it.
-        for eval in matched {
-            is_new.retain(|term| !self.into.contains_key(term));
-            if has_new(self.store, &is_new, eval.application) {
-                self.lose_track_of(eval);
-            } else {
-                self.evaluated(eval);
-            }
-        }
+        self.evaluate_all(&is_new, &mut matched);
         self.give_up_on(&is_new);
+        // A value without an account need not have been there before. The run may have built it to suit any of these.
+        let is_lost = |term| self.into[term].iter().any(|flow| matches!(flow, Flow::Anything));
+        let sums = self.undone.iter().filter(|(variable, _)| unknowns.contains(variable)).map(|(_, sum)| sum);
+        if unknowns.iter().chain(sums).any(is_lost) {
+            let open = demands.evals.iter().filter(|eval| has_new(self.store, &unknowns, eval.application));
+            open.collect::<Vec<_>>().into_iter().for_each(|eval| self.lose_track_of(eval));
+        }
     }
 
     /// Lets `settle` at the applications, and undoes each sum with an account for the one new variable in it that has none.
