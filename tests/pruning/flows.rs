@@ -130,11 +130,12 @@ fn the_right_side_of_a_rule_holds_its_arguments() {
 #[test]
 fn a_root_gives_a_base_or_a_power_that_nobody_has_built() {
     let laws = "FUNCTIONS root(Skey, Skey): Skey; VARIABLES Q, R: Skey; AXIOMS root(Q^R, R) = Q;";
-    let keys = "D, E: Skey, FRESH; V, W: Atom;";
+    let keys = "D, E: Skey, FRESH; S: Skey; V, W, Z: Atom; CONSTANTS G: Skey;";
     let keeping =
         |messages| protocol(&format!("{keys} ASSUMPTIONS HOLDS A: B; MESSAGES {messages} GOALS BELIEVES A: SECRET N;"));
     keeping("A -> B: E, (D^E)%V, {N}D%W;").laws(laws).is_attacked();
     keeping("A -> B: D, (K^D^E)%V, {N}(K^E)%W;").laws(laws).is_attacked();
+    keeping("A -> B: (K^L)%V; B -> A: 1%S; NOT(S = K^L); A -> B: root(S, L)%W, {N}(K^G)%Z;").laws(laws).is_attacked();
 }
 
 #[test]
@@ -146,4 +147,14 @@ fn a_run_builds_the_value_that_suits_a_cipher_which_it_also_uses_as_a_key() {
         ))
         .is_attacked();
     }
+}
+
+#[test]
+fn the_key_of_a_rule_stands_in_the_argument_that_is_solved_for_too() {
+    keeping_n(ATOMS, "A -> B: {1, N}K, M%f(Z, N); B -> A: Z%U;")
+        .laws(
+            "FUNCTIONS f(Atom, Atom): Atom; u(Atom, Atom): Atom; VARIABLES Q: Nonce; R, S: Atom;
+             AXIOMS f([Q, R], R) = Q; u(f(S, R), R) = S; u(Q, R) = [Q, R];",
+        )
+        .is_attacked();
 }

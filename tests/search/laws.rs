@@ -202,3 +202,16 @@ fn an_attack_may_hide_many_exponents_in_a_variable() {
     let many = ["N1", "N2", "N3", "N4"];
     assert_eq!(raised_secret_base(&many, &many), ["attack of 1"]);
 }
+
+#[test]
+fn what_a_law_gives_back_is_taken_apart_in_turn() {
+    let functions = "FUNCTIONS w(Field): Atom; f(Atom): Atom; c(Atom): Atom; VARIABLES X, Y: Atom;";
+    for (axioms, field) in [
+        ("f(w([X, Y])) = [X, Y];", "w([N, A])"),
+        ("f(w(c(X))) = c(X); INVERT c(X): X;", "w(c(N))"),
+        ("INVERT w(xor(X, 1)): xor(X, 1);", "w(xor(N, 1))"),
+    ] {
+        let source = sealed(&format!("{functions} AXIOMS {axioms}"), &format!("{field}%T"));
+        assert_eq!(summary(&source, Options::default())[0], "attack of 1", "{axioms}");
+    }
+}

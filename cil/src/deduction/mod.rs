@@ -193,6 +193,13 @@ impl<'a> Attacker<'a> {
         self.attempts.push(Some(attempt));
     }
 
+    /// Is the value one that the attacker cannot simply build, and smaller than some that it has?
+    fn may_be_new_part(&self, value: &Term) -> bool {
+        let size = value.subterms().count();
+        self.synthesize(value, 0, &mut Wants::default()).is_none()
+            && self.known.keys().any(|known| known.subterms().nth(size).is_some())
+    }
+
     fn attempt(&mut self, index: usize, novelties: &mut usize) {
         let Some((opening, bindings)) = self.attempts[index].take() else { return };
         let mut wants = Wants::default();
@@ -210,7 +217,7 @@ impl<'a> Attacker<'a> {
             match self.open(&opening, &bindings, synthesis::BACKWARD_STEPS, &mut wants) {
                 None => failed = true,
                 // The attacker may have built the input around this part, and could build ever larger ones.
-                Some(recipe) if opening.yields_an_application && self.derive(&recipe.value).is_some() => {}
+                Some(recipe) if opening.yields_an_application && !self.may_be_new_part(&recipe.value) => {}
                 Some(recipe) if opening.finite => self.learn(recipe),
                 Some(recipe) => {
                     let small = recipe.value.subterms().nth(NOVELTY_SIZE).is_none();

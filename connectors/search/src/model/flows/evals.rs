@@ -88,16 +88,18 @@ impl<'m> Flows<'m> {
     }
 
     /// If a variable of the rule is an argument or an item of one, lets each argument of the application that may stand
-    /// there flow into it, but for one that is known to stand elsewhere.
-    fn pass_arguments(&mut self, rule: &Rewrite, variable: Term, eval: &Eval, elsewhere: Option<Term>) -> bool {
+    /// there flow into it. The argument that is `solved` for is no source of it.
+    fn pass_arguments(&mut self, rule: &Rewrite, variable: Term, eval: &Eval, solved: Option<Term>) -> bool {
         let (store, args) = (self.store, self.store.args(rule.left));
-        let Some(i) = args.iter().position(|&arg| self.places_among_items(arg).any(|item| item == variable)) else {
+        let is_solved = |arg| solved.is_some() && store.subterms(arg).contains(&rule.right);
+        let has_it = |&arg: &Term| !is_solved(arg) && self.places_among_items(arg).any(|item| item == variable);
+        let Some(i) = args.iter().position(has_it) else {
             return false;
         };
         let mut given = store.args(eval.application);
         match store.kind(rule.left) {
             Kind::Free => given = Terms::from_slice(&given[i..=i]),
-            Kind::Set if given[0] != given[1] => given.retain(|&mut arg| Some(arg) != elsewhere),
+            Kind::Set if given[0] != given[1] => given.retain(|&mut arg| Some(arg) != solved),
             Kind::Set => {}
             _ => return false,
         }
