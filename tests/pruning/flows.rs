@@ -116,15 +116,15 @@ fn a_variable_is_learned_by_undoing_a_commutative_function() {
         )
         .is_attacked();
     }
-    // B takes M off a plain 1, and so makes a term that gives M away.
-    keeping_n(ATOMS, "A -> B: {1, N}K, {2, 1}K%{2, X + N}K; B -> A: X%V;").is_attacked();
+    // A takes N off the attacker's value, and so makes a term that gives N away.
+    keeping_n(ATOMS, "A -> B: sha(N)%V; B -> A: 1%X + N; A -> B: X%W;").is_attacked();
 }
 
 #[test]
 fn the_right_side_of_a_rule_holds_its_arguments() {
-    let laws = "FUNCTIONS f(Atom, Atom): Atom; g(Atom): Atom; h(Atom): Atom; VARIABLES Q, R, S: Atom;
-                AXIOMS f(h(Q), [R, S]) = g(S); INVERT g(Q): Q;";
-    keeping_n(ATOMS, "A -> B: {[1, N]%X}K, h(1)%Y; B -> C: {f(Y, X)%Z}L; C -> B: Z%V;").laws(laws).is_attacked();
+    let laws = "FUNCTIONS e(Skey, Atom): Atom; f(Atom, Atom): Atom; g(Atom): Atom; h(Atom): Atom; VARIABLES Q, R: Atom; S: Skey;
+                AXIOMS f(h(Q), R) = g(R); INVERT g(Q): Q; INVERT e(S, Q): Q | S;";
+    keeping_n(ATOMS, "A -> B: e(K, N%X), h(1)%Y; B -> A: f(Y, X)%Z;").laws(laws).is_attacked();
 }
 
 #[test]

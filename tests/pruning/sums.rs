@@ -71,3 +71,8 @@ fn a_summand_is_a_principal_that_may_hide_a_value() {
         .is_attacked();
     }
 }
+
+#[test]
+fn two_summands_that_the_attacker_never_has_cancel() {
+    keeping_n(ATOMS, "A -> B: A; B -> A: 1%X, 0%xor(mac(K, X), mac(K, 1)); A -> B: N;").is_attacked();
+}
