@@ -118,6 +118,7 @@ SECTIONS {
       .text.*_ZN10cil_search5terms5store*
       .text.*_ZN10cil_search5terms5unify*
       .text.*_ZN10cil_search5terms6concat*
+      .text.*_ZN10cil_search5terms6tangle*
       .text.*_ZN10cil_search5terms7compare*
       .text.*_ZN10cil_search5terms7permute*
       .text.*_ZN10cil_search5terms8exponent*
@@ -134,12 +135,14 @@ SECTIONS {
       .text.*_ZN10cil_search8backward5order*
       .text.*_ZN10cil_search8backward5parts*
       .text.*_ZN10cil_search8backward6choose*
+      .text.*_ZN10cil_search8backward6making*
       .text.*_ZN10cil_search8backward6owners*
       .text.*_ZN10cil_search8backward6powers*
       .text.*_ZN10cil_search8backward7drawing*
       .text.*_ZN10cil_search8backward7pattern*
       .text.*_ZN10cil_search8backward7reading*
       .text.*_ZN10cil_search8backward7witness*
+      .text.*_ZN10cil_search8backward8intended*
       .text.*_ZN10cil_search8backward9induction*
       .text.*_ZN10cil_search8backward9knowledge*
       .text.*_ZN10cil_search8schedule*
@@ -360,6 +363,7 @@ SECTIONS {
       .text.*_ZN4core4iter6traits8iterator8Iterator3nth17h*
       .text.*_ZN4core4iter6traits8iterator8Iterator4last17h*
       .text.*_ZN4core4iter6traits8iterator8Iterator5eq_by17h*
+      .text.*_ZN4core4iter6traits8iterator8Iterator7collect17h*
       .text.*_ZN4core4iter6traits8iterator8Iterator8try_fold17h*
       .text.*_ZN4core4iter6traits8iterator8Iterator9partition17h*
       .text.*_ZN4core4iter8adapters11try_process17h*
@@ -436,6 +440,7 @@ SECTIONS {
       .text.*_ZN5alloc3vec16Vec$LT$T$C$A$GT$17extend_from_slice17h*
       .text.*_ZN5alloc3vec16Vec$LT$T$C$A$GT$4push17h*
       .text.*_ZN5alloc3vec16Vec$LT$T$C$A$GT$6remove17h*
+      .text.*_ZN5alloc3vec16Vec$LT$T$C$A$GT$6retain28_$u7b$$u7b$closure$u7d$$u7d$17h*
       .text.*_ZN5alloc3vec16Vec$LT$T$C$A$GT$8dedup_by17h*
       .text.*_ZN5alloc3vec16in_place_collect18from_iter_in_place17h*
       .text.*_ZN5alloc3vec9from_elem17h*
