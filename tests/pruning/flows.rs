@@ -131,11 +131,11 @@ fn the_right_side_of_a_rule_holds_its_arguments() {
 fn a_root_gives_a_base_or_a_power_that_nobody_has_built() {
     let laws = "FUNCTIONS root(Skey, Skey): Skey; VARIABLES Q, R: Skey; AXIOMS root(Q^R, R) = Q;";
     let keys = "D, E: Skey, FRESH; S: Skey; V, W, Z: Atom; CONSTANTS G: Skey;";
-    let keeping =
-        |messages| protocol(&format!("{keys} ASSUMPTIONS HOLDS A: B; MESSAGES {messages} GOALS BELIEVES A: SECRET N;"));
-    keeping("A -> B: E, (D^E)%V, {N}D%W;").laws(laws).is_attacked();
-    keeping("A -> B: D, (K^D^E)%V, {N}(K^E)%W;").laws(laws).is_attacked();
-    keeping("A -> B: (K^L)%V; B -> A: 1%S; NOT(S = K^L); A -> B: root(S, L)%W, {N}(K^G)%Z;").laws(laws).is_attacked();
+    keeping_n(keys, "A -> B: E, (D^E)%V, {N}D%W;").laws(laws).is_attacked();
+    keeping_n(keys, "A -> B: D, (K^D^E)%V, {N}(K^E)%W;").laws(laws).is_attacked();
+    keeping_n(keys, "A -> B: (K^L)%V; B -> A: 1%S; NOT(S = K^L); A -> B: root(S, L)%W, {N}(K^G)%Z;")
+        .laws(laws)
+        .is_attacked();
 }
 
 #[test]

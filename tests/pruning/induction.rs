@@ -110,5 +110,5 @@ fn what_comes_out_of_a_reading_is_no_cargo_of_the_value() {
          MESSAGES A -> B: xor(M, N)%Y, {{N, xor(M, N)%Y}}K; B -> A: {{1, [xor(Y, N), 2]%X}}L; A -> B: X%V;
          GOALS BELIEVES A: SECRET N;"
     ))
-    .gives(&["attack"]);
+    .is_attacked();
 }

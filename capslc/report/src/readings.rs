@@ -121,8 +121,8 @@ fn honest_servers(functions: &[&Name]) -> Option<String> {
 
 fn arithmetic(functions: &[&Name]) -> Option<String> {
     let reading = "Arithmetic has only these laws: + and * commute, and - and / undo them. Nothing is associative.";
-    let operators = [prelude::PLS, prelude::MNS, prelude::TMS, prelude::DIV];
-    functions.iter().any(|name| operators.contains(&name.as_str())).then(|| reading.to_owned())
+    let is_arithmetic = |name: &str| name != prelude::XOR && prelude::BITWISE.contains(&name);
+    functions.iter().any(|name| is_arithmetic(name)).then(|| reading.to_owned())
 }
 
 fn computed_principals(protocol: &Protocol, functions: &[&Name]) -> Option<String> {

@@ -88,7 +88,7 @@ impl Opening {
 #[derive(Debug, Default)]
 pub struct Openings {
     /// The operators that are not in play.
-    pub(super) idle: Vec<&'static str>,
+    pub(crate) idle: Vec<&'static str>,
     /// By its head, each part of an input that holds a variable of the output. An opening whose output anyone could
     /// build from its variables yields something new only if a known value matches such a part.
     triggers: FxHashMap<Name, Vec<(Term, Arc<Opening>)>>,

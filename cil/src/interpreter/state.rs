@@ -6,7 +6,7 @@ use super::scope::{Scope, check_order};
 use super::{Fault, Scene};
 use crate::algebra::{Bindings, bound};
 use crate::deduction::Attacker;
-use crate::prelude::ATOM;
+use crate::prelude::{ATOM, XOR};
 use crate::roles::{Role, Step};
 use crate::trace::{Effect, Event, How, Recipe, Run};
 use crate::{Agent, Message, Name, Rule, Signature, Term};
@@ -189,7 +189,8 @@ impl<'a> State<'a> {
         let lookup = |name: &Name| chosen.get(name).copied().or_else(|| run.matched(rule, name, signature)).cloned();
         let scope = Scope::new(self.scene, &self.order, &lookup);
         scope.require(&rule.tests)?;
-        for (variable, sum) in step.undone_sums() {
+        let sums = if self.scene.setting.openings.idle.contains(&XOR) { Vec::new() } else { step.undone_sums() };
+        for (variable, sum) in sums {
             if !self.scene.algebra().admits(&scope.value(sum)?, ATOM) {
                 return Err(Fault::IllTyped { variable: variable.clone(), value: chosen[variable].clone() });
             }

@@ -16,10 +16,9 @@ impl Search<'_, '_> {
             for (step, written) in role.steps.iter().enumerate() {
                 let mut first = 0;
                 for message in &written.sends {
-                    message
-                        .arrow
-                        .into_iter()
-                        .for_each(|it| sendings.entry(it).or_default().push((template, step, first)));
+                    if let Some(arrow) = message.arrow {
+                        sendings.entry(arrow).or_default().push((template, step, first));
+                    }
                     first += message.fields.len();
                 }
             }

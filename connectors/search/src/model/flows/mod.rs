@@ -150,7 +150,6 @@ impl<'m> Flows<'m> {
             self.undo_sums(demands, &is_new, &mut matched, Self::match_all);
         }
         self.computed.extend(self.undone[received..].iter().map(|&(_, sum)| sum));
-        self.evaluate_all(&is_new, &mut matched);
         self.give_up_on(&is_new);
         // A value without an account need not have been there before. The run may have built it to suit any of these.
         let is_lost = |term| self.into[term].iter().any(|flow| matches!(flow, Flow::Anything));
