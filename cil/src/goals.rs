@@ -1,7 +1,7 @@
 //! Goals in terms of the steps of roles: where each is judged, whom it trusts, and which runs can back it.
 
 use crate::names::one_line;
-use crate::roles::{Role, Roles};
+use crate::roles::{Role, Roles, Step};
 use crate::{Assertion, Located, Loss, Name, Signature, Spec, Statement};
 
 /// A goal that asks for a run of role `peer` which has sent or received, and holds the same `variables`.
@@ -29,9 +29,34 @@ impl Located {
         (0..role.steps.len()).filter(|&step| self.labels.contains(&role.steps[step].label)).collect()
     }
 
-    /// The steps at or after one of its states.
+    /// The arrivals from which a goal applies whichever way the run goes on.
+    pub fn commitments(&self, role: &Role) -> Vec<usize> {
+        let (mut arrivals, before) = (self.arrivals(role), self.before_arrivals(role));
+        arrivals.retain(|&step| !before[step]);
+        arrivals
+    }
+
+    /// The steps at or after one of its states, but for those of a `SECRET` that have left the way to a later one.
     pub fn onward(&self, role: &Role) -> Vec<usize> {
-        role.at_or_after(|step| self.labels.contains(&step.label))
+        let (commitments, before) = (self.commitments(role), self.before_arrivals(role));
+        let is_committed = |step: &Step| commitments.iter().any(|&own| role.steps[own].label == step.label);
+        let committed = role.at_or_after(is_committed);
+        let mut steps = role.at_or_after(|step| self.labels.contains(&step.label));
+        steps.retain(|step| before[*step] || committed.binary_search(step).is_ok());
+        steps
+    }
+
+    /// For each step, whether it is on the way to a later state of a `SECRET`.
+    fn before_arrivals(&self, role: &Role) -> Vec<bool> {
+        let mut before = vec![false; role.steps.len()];
+        if let Assertion::Secret { .. } = self.assertion.core() {
+            for (index, step) in role.steps.iter().enumerate().rev() {
+                if let Some(parent) = step.parent {
+                    before[parent] |= before[index] || self.labels.contains(&step.label);
+                }
+            }
+        }
+        before
     }
 
     /// The steps after which a run is judged.

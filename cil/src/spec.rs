@@ -239,8 +239,9 @@ pub struct Node {
 
 /// An assumption or goal of one role, tied to the states where it applies.
 ///
-/// `SECRET` applies from each of its nodes onward, and is judged when the trace ends. Any other goal is judged when a
-/// run arrives at a node. Either way it speaks of runs in which the principals held at that moment are honest.
+/// `SECRET` applies from each of its nodes onward, and is judged when the trace ends. From a node that has others below
+/// it, it applies only on the way to those. Any other goal is judged when a run arrives at a node. Either way it speaks
+/// of runs in which the principals held at that moment are honest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Located {

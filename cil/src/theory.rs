@@ -30,6 +30,8 @@ pub struct Theory<'a> {
     written: FxHashSet<Name>,
     /// The functions that go with those, and the principal constants.
     implied: FxHashSet<Name>,
+    /// See [`has_honest_servers`].
+    pub has_honest_servers: bool,
 }
 
 /// An axiom as a step of the attacker: from the `premises`, and the secrets of `owner`, it obtains `result`.
@@ -59,6 +61,7 @@ impl<'a> Theory<'a> {
             terms.into_iter().flat_map(Term::subterms).map(|term| term.head.clone()).collect();
         written.extend(spec.slots.iter().map(|slot| slot.variable.clone()));
         let mut theory = Theory {
+            has_honest_servers: (written.contains(CSK) || written.contains(SSK)) && has_honest_servers(spec, roles),
             signature: Signature::new(&spec.symbols),
             symbols: &spec.symbols,
             written,
@@ -196,6 +199,22 @@ impl<'a> Theory<'a> {
             _ => is_opaque && self.signature.is_variable(&body.head),
         }
     }
+}
+
+/// Do the roles use `csk` or `ssk`, or a function that rewrites to one? An exposed server would then give away every
+/// client's key.
+pub fn has_honest_servers(spec: &Spec, roles: &Roles) -> bool {
+    let steps = roles.roles.iter().flat_map(|role| &role.steps);
+    let (mut pending, mut seen) = (steps.flat_map(|step| step.terms()).collect::<Vec<_>>(), FxHashSet::default());
+    while let Some(term) = pending.pop() {
+        for head in term.subterms().map(|part| part.head.as_str()).filter(|&head| seen.insert(head)) {
+            pending.extend(spec.axioms.iter().filter_map(|axiom| match &axiom.law {
+                Law::Equation { left, right } if left.head == head => Some(right),
+                _ => None,
+            }));
+        }
+    }
+    seen.contains(CSK) || seen.contains(SSK)
 }
 
 #[cfg(test)]

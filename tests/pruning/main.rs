@@ -110,8 +110,6 @@ const CIPHER: &str = "FUNCTIONS e(Skey, Field): Atom; VARIABLES Q: Skey; R: Fiel
 /// A function that anyone can undo.
 const WRAPPER: &str = "FUNCTIONS g(Atom): Atom; VARIABLES Q: Atom; AXIOMS INVERT g(Q): Q;";
 const COMMUTING: &str = "FUNCTIONS f(Atom, Atom): Atom, COMM; VARIABLES Q, R: Atom; AXIOMS INVERT f(Q, R): Q | R;";
-/// It has a solution, X = 1 and Y = 2, but each variable is inside a hash.
-const TANGLED: &str = "xor(xor(X, sha(Y)), xor(Y, sha(X))) = xor(xor(1, sha(1)), xor(2, sha(2)));";
 
 /// `inner` inside `count` layers, each of which begins with `opening`.
 fn nested(opening: &str, count: usize, inner: &str) -> String {

@@ -8,7 +8,7 @@ fn behind_a_long_branch(layers: usize, steps: &str, agents: &str) -> Case {
     let tests: String = (0..8).flat_map(|i| (0..i).map(move |j| format!("NOT(X{i} = X{j}); "))).collect();
     let sealed = nested("e(L, ", layers, "N");
     protocol(&format!(
-        "{ATOMS} F, {}: Nat; ASSUMPTIONS HOLDS A: B; HOLDS B: C;
+        "Row: Field; Y: Atom; F, {}: Nat; ASSUMPTIONS HOLDS A: B; HOLDS B: C;
          MESSAGES A -> B: {sealed}%e(L, T), {holes}, 1%F;
          IF F = 1 THEN B -> A: 1; A -> B: {pigeons}; {tests} B -> A: T%U; ELSE {steps} B -> A: 2, T%U; ENDIF;
          GOALS BELIEVES A: SECRET N;",
@@ -36,7 +36,9 @@ fn only_a_later_part_needs_more_runs() {
 
 #[test]
 fn only_a_later_part_meets_a_law_that_is_not_covered() {
-    let steps = format!("B -> A: 3; A -> B: A%X, A%Y; {TANGLED}");
-    let verdicts = behind_a_long_branch(1, &steps, "").verdicts(false);
-    assert!(matches!(verdicts[..], ["attack" | "uncovered"]), "{verdicts:?}");
+    // `Row` is a row of more ones than the unifier counts.
+    let shorter: String =
+        (1..12).map(|length| format!("NOT(Row = {{{}}}); ", list(0..length, |_| "1".into()))).collect();
+    let steps = format!("B -> A: 3; A -> B: A%Row; {{Row, 1}} = {{1, Row}}; {shorter}");
+    assert_eq!(behind_a_long_branch(1, &steps, "").verdicts(false), ["uncovered"]);
 }

@@ -2,6 +2,9 @@
 
 use super::*;
 
+/// It has a solution, X = 1 and Y = 2, but each variable is inside a hash.
+const TANGLED: &str = "xor(xor(X, sha(Y)), xor(Y, sha(X))) = xor(xor(1, sha(1)), xor(2, sha(2)));";
+
 #[test]
 fn a_summand_is_built_from_what_another_run_reveals() {
     keeping_n(ATOMS, "A -> B: {M}K, xor(xor(N, sha(M)), sha({1, M}))%X; B -> A: M;").is_attacked();

@@ -1,6 +1,7 @@
 //! What the search promises beyond the verdicts of the library: bounds, smallest attacks, and laws that it names.
 
 mod attacks;
+mod goals;
 mod injectivity;
 mod laws;
 mod limits;

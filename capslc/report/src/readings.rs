@@ -22,7 +22,7 @@ pub fn readings(protocol: &Protocol, untyped: bool) -> Vec<String> {
     readings.extend(guessable_values(protocol));
     readings.extend(timestamps(protocol));
     let functions = functions(protocol);
-    readings.extend(honest_servers(&functions));
+    readings.extend(honest_servers(protocol));
     readings.extend(arithmetic(&functions));
     readings.extend(computed_principals(protocol, &functions));
     readings.extend(unused_assumptions(protocol));
@@ -114,9 +114,9 @@ fn functions<'p>(protocol: &'p Protocol) -> Vec<&'p Name> {
     distinct(terms.filter(|term| !term.args.is_empty()).map(|term| &term.head))
 }
 
-fn honest_servers(functions: &[&Name]) -> Option<String> {
+fn honest_servers(protocol: &Protocol) -> Option<String> {
     let reading = "ssk gives every server every client's key, so all servers are taken to be honest.";
-    functions.iter().any(|&name| name == prelude::SSK || name == prelude::CSK).then(|| reading.to_owned())
+    cil::theory::has_honest_servers(protocol.spec, &protocol.roles).then(|| reading.to_owned())
 }
 
 fn arithmetic(functions: &[&Name]) -> Option<String> {

@@ -51,7 +51,7 @@ impl<'a> Node<'a> {
         let scene = self.state.scene;
         let most = goal.losses.iter().filter(|loss| matches!(loss, Loss::Exposed(_))).count();
         let mut nodes = vec![self.clone()];
-        for principal in scene.setting.principals.iter().filter(|principal| scene.is_honest(principal)) {
+        for principal in scene.setting.principals.iter().filter(|principal| !scene.exposed.contains(principal)) {
             for mut node in nodes.clone().into_iter().filter(|node| node.events.len() < most) {
                 node.apply(Event::Expose { principal: principal.clone() })?;
                 nodes.push(node);

@@ -4,6 +4,7 @@ use super::scope::Scope;
 use super::state::RunState;
 use super::{Fault, ReplayError, State};
 use crate::algebra::Bindings;
+use crate::prelude::PRINCIPAL;
 use crate::trace::{Event, Violation};
 use crate::{Assertion, Located, Loss, Name};
 
@@ -18,9 +19,9 @@ impl State<'_> {
     pub fn violation(&mut self, index: usize, goal: &Located) -> Result<Option<Violation>, Fault> {
         let run = self.run(index)?;
         let Some(arrival) = arrivals(run, goal).next() else { return Ok(None) };
-        let applies =
-            |&step: &usize| (goal.assertion.is_judged_at_end() || step == arrival) && self.is_honest(run, step, goal);
-        if run.step.filter(applies).is_none() {
+        let is_judged =
+            |step| step == arrival || goal.assertion.is_judged_at_end() && goal.onward(run.role).contains(&step);
+        if !run.step.is_some_and(|step| is_judged(step) && self.is_honest(run, step, goal)) {
             return Ok(None);
         }
         match goal.assertion.core() {
@@ -85,7 +86,11 @@ impl State<'_> {
     /// Are the principals honest that the goal takes to be so after this step?
     fn is_honest(&self, run: &RunState, step: usize, goal: &Located) -> bool {
         let names = goal.trusted(run.role, step, self.scene.algebra().signature());
-        names.into_iter().all(|name| run.value(name).is_some_and(|value| self.scene.is_honest(value)))
+        let is_honest = |name: &Name, value| {
+            !self.scene.exposed.contains(value)
+                && (self.scene.algebra().fits(value, PRINCIPAL) || run.role.works_out(self.scene.spec, name))
+        };
+        names.into_iter().all(|name| run.value(name).is_some_and(|value| is_honest(name, value)))
     }
 
     fn not_alive(&self, run: &RunState, peer: &Name) -> Result<Option<Violation>, Fault> {

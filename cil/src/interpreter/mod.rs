@@ -25,7 +25,7 @@ pub(crate) use state::State;
 
 use crate::algebra::Algebra;
 use crate::deduction::Openings;
-use crate::prelude::{BITWISE, SSK};
+use crate::prelude::BITWISE;
 use crate::roles::Roles;
 use crate::theory::Theory;
 use crate::trace::{Attack, Event, Execution, Trace};
@@ -62,7 +62,15 @@ impl<'a> Interpreter<'a> {
         };
         let extended = spec.environments.iter().map(|it| (!it.axioms.is_empty()).then(|| laws(&it.axioms))).collect();
         let made = roles.roles.iter().flat_map(|role| role.made().map(|variable| (&role.name, variable))).collect();
-        Interpreter { spec, roles, idle, has_honest_servers: theory.has(SSK), made, open: laws(&[]), extended }
+        Interpreter {
+            spec,
+            roles,
+            idle,
+            has_honest_servers: theory.has_honest_servers,
+            made,
+            open: laws(&[]),
+            extended,
+        }
     }
 
     /// Confirms that the trace is an execution in which run 0 breaks the goal.

@@ -64,11 +64,6 @@ impl<'a> Scene<'a> {
         matches!(kind, Some(ValueKind::Fresh { run, variable }) if *run == maker && variable == name)
     }
 
-    /// Is this a principal who is not exposed from the start?
-    pub fn is_honest(&self, value: &Term) -> bool {
-        self.algebra().fits(value, PRINCIPAL) && !self.exposed.contains(value)
-    }
-
     /// The state before the first event. Each term of the trace is replaced by its normal form, and must be a value.
     pub fn begin(&'a self, trace: &mut Trace) -> Result<State<'a>, Fault> {
         let partners = trace.runs.iter_mut().flat_map(|run| &mut run.partners).map(|(_, partner)| partner);

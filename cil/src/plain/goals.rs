@@ -9,7 +9,7 @@ impl Plain<'_> {
     /// The checked role, and its steps that arrive where the goal applies, unless there are none.
     pub fn sites(&self, goal: &Located) -> Option<(&Role, Vec<usize>)> {
         let role = self.all.named(&goal.role)?;
-        let steps = goal.arrivals(role);
+        let steps = goal.commitments(role);
         (!steps.is_empty()).then_some((role, steps))
     }
 

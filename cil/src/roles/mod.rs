@@ -182,6 +182,13 @@ impl Role {
         self.partners().any(|partner| partner == variable)
     }
 
+    /// Does a run compute the variable or undo it from a sum, so that no check holds its value to its type? Such a
+    /// principal counts as honest unless it is exposed.
+    pub fn works_out(&self, spec: &Spec, variable: &Name) -> bool {
+        let assigns = |step: &Step| step.assigned.iter().any(|(own, value)| own == variable && !value.args.is_empty());
+        spec.takes_any_atom(&self.name, variable) || self.steps.iter().any(assigns)
+    }
+
     /// The steps from the start to this one.
     pub fn path_to(&self, step: usize) -> Vec<usize> {
         let mut path: Vec<_> = std::iter::successors(Some(step), |&step| self.steps[step].parent).collect();

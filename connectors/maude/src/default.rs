@@ -1,7 +1,7 @@
 //! The environment that an export gives a protocol which has none.
 
 use cil::names::Namer;
-use cil::prelude::{SERVER, SSK, XOR};
+use cil::prelude::{SERVER, XOR};
 use cil::roles::{Origin, Role, RoleError, Roles};
 use cil::theory::Theory;
 use cil::{Agent, Environment, Name, Property, Spec, Statement, Status, Symbol, Term};
@@ -54,7 +54,7 @@ pub fn with_default_environment(spec: &Spec) -> Result<Spec, RoleError> {
     }
     types.sort_unstable();
     types.dedup();
-    types.retain(|ty| !(theory.has(SSK) && theory.signature.is_subtype(ty, SERVER)));
+    types.retain(|ty| !(theory.has_honest_servers && theory.signature.is_subtype(ty, SERVER)));
     for &ty in &types {
         if !is_large && !types.iter().any(|&other| other != ty && theory.signature.is_subtype(other, ty)) {
             declare("Mallory", ty, vec![Property::Exposed]);

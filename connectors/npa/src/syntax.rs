@@ -1,6 +1,6 @@
 //! The names of sorts, operators and variables, and terms as Maude-NPA writes them.
 
-use cil::prelude::{CAT, FIELD, NAT, PRINCIPAL, SERVER, SSK};
+use cil::prelude::{CAT, FIELD, NAT, PRINCIPAL, SERVER};
 use cil::roles::Role;
 use cil::{Name, Term};
 
@@ -42,7 +42,7 @@ impl Model<'_> {
 
     /// A protocol that uses `ssk` has no exposed servers.
     pub fn exposed_sort(&self, ty: &str) -> Option<String> {
-        let is_trusted = self.theory.has(SSK) && self.theory.signature.is_subtype(ty, SERVER);
+        let is_trusted = self.theory.has_honest_servers && self.theory.signature.is_subtype(ty, SERVER);
         (!is_trusted).then(|| self.tokens.coined("sort", &format!("Exposed-{}", self.sort(ty))))
     }
 

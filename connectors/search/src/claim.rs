@@ -4,7 +4,7 @@ use cil::roles::Role;
 use cil::{Assertion, Located, Loss, Name};
 use rustc_hash::FxHashMap;
 
-use crate::model::{Access, Model};
+use crate::model::{Access, Model, Template};
 use crate::terms::{Head, Kind, Sort, Term};
 
 /// What a run with honest principals relies on when it gets to one of some steps.
@@ -59,10 +59,8 @@ pub struct Lemma {
     pub template: usize,
     pub step: usize,
     pub secret: Term,
-    /// All that the goal would trust, on any way that the run may go on.
-    pub principals: Vec<Term>,
-    /// What counts as honest for them.
-    pub honest: Sort,
+    /// All that the goal would trust, on any way that the run may go on, each with what counts as honest for it.
+    pub principals: Vec<(Term, Sort)>,
 }
 
 /// The lemmas of a scenario.
@@ -108,12 +106,11 @@ impl Claim {
             }
             (Assertion::Secret { variable, .. }, _) => ClaimKind::Secret(variable.clone()),
             (Assertion::Alive { peer, .. }, _) => ClaimKind::Alive(peer.clone()),
-            (Assertion::Agree { roles, variables, keys }, _) => ClaimKind::Agree {
-                others: roles.iter().skip(1).filter_map(|name| model.role_played_by(name)).collect(),
-                roles: roles.clone(),
-                keys: keys.clone(),
-                variables: variables.clone(),
-            },
+            (Assertion::Agree { roles, variables, keys }, _) => {
+                claim.steps = goal.onward(role);
+                let others = roles.iter().skip(1).filter_map(|name| model.role_played_by(name)).collect();
+                ClaimKind::Agree { others, roles: roles.clone(), keys: keys.clone(), variables: variables.clone() }
+            }
             (Assertion::Holds { variables, .. }, _) => ClaimKind::Holds(variables.clone()),
             _ => ClaimKind::Statement(index),
         };
@@ -147,9 +144,17 @@ impl Claim {
         })
     }
 
-    /// What the principals that it trusts can be.
-    pub fn honest(&self, model: &Model) -> Sort {
-        if self.is_lax { model.sorts.everything - model.sorts.exposed } else { model.sorts.honest }
+    /// Those of the principals that it trusts, each with what it can be.
+    pub fn trusted<'t>(
+        &'t self,
+        model: &'t Model,
+        principals: impl Iterator<Item = &'t (Name, Term)>,
+    ) -> impl Iterator<Item = (Term, Sort)> {
+        let (role, sorts) = (&model.roles.roles[self.role], &model.sorts);
+        principals.filter(|(name, _)| self.trusts(role, name)).map(|(name, term)| {
+            let is_lax = self.is_lax || role.works_out(model.spec, name);
+            (*term, if is_lax { sorts.everything - sorts.exposed } else { sorts.honest })
+        })
     }
 
     pub fn trusts(&self, role: &Role, principal: &Name) -> bool {
@@ -159,14 +164,24 @@ impl Claim {
     /// What the claim gives the other searches once it is proved.
     pub fn lemmas(&self, model: &Model) -> Vec<Lemma> {
         let ClaimKind::Secret(variable) = &self.kind else { return Vec::new() };
-        let (role, template) = (&model.roles.roles[self.role], &model.templates[self.role]);
+        let template = &model.templates[self.role];
         let lemma = |&step: &usize| {
             let onward = template.steps[step + 1..template.steps[step].end].iter().flat_map(|step| &step.principals);
-            let trusted = template.principals(step).chain(onward).filter(|(name, _)| self.trusts(role, name));
-            let principals = trusted.map(|&(_, term)| term).collect();
-            let (secret, honest) = (template.slot(step, variable)?, self.honest(model));
-            Some(Lemma { template: self.role, step, secret, principals, honest })
+            let principals = self.trusted(model, template.principals(step).chain(onward)).collect();
+            Some(Lemma { template: self.role, step, secret: template.slot(step, variable)?, principals })
         };
-        self.steps.iter().filter_map(lemma).collect()
+        self.commitments(template).filter_map(lemma).collect()
+    }
+
+    /// The steps that have no other below them.
+    fn commitments(&self, template: &Template) -> impl Iterator<Item = &usize> {
+        self.steps
+            .iter()
+            .filter(|&&step| !self.steps.iter().any(|&other| other != step && template.passes(other, step)))
+    }
+
+    /// Is the step on the way to one of the commitments, or after one?
+    pub fn is_on_course(&self, template: &Template, step: usize) -> bool {
+        self.commitments(template).any(|&own| template.passes(own, step) || template.passes(step, own))
     }
 }

@@ -6,7 +6,7 @@
 //! value on one path would check it.
 
 use cil::notation::Notation;
-use cil::{Assertion, Name, Signature};
+use cil::{Assertion, Name, Signature, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Diagnostic;
@@ -32,6 +32,8 @@ pub struct Holdings<'m> {
     /// How many paths use each variable, and how many of those give it to each role.
     using: FxHashMap<&'m Name, usize>,
     giving: FxHashMap<Holding<'m>, usize>,
+    /// The names in assumed statements.
+    constrained: FxHashSet<&'m Name>,
 }
 
 impl<'m> Holdings<'m> {
@@ -41,8 +43,8 @@ impl<'m> Holdings<'m> {
         for definition in model.definitions.iter().filter(|_| may_come_late) {
             defined_by.entry(&definition.variable.name).or_default().extend(definition.value.names());
         }
-        let (given, using, giving) = Default::default();
-        Holdings { model, may_come_late, defined_by, given, using, giving }
+        let (given, using, giving, constrained) = Default::default();
+        Holdings { model, may_come_late, defined_by, given, using, giving, constrained }
     }
 
     /// The path uses these names, and so all that their definitions use.
@@ -56,6 +58,9 @@ impl<'m> Holdings<'m> {
     }
 
     pub fn assume(&mut self, claim: &'m Claim, is_at_start: bool, usage: &mut Usage<'m>) {
+        if let Assertion::Statement(statement) = claim.assertion.value.core() {
+            self.constrained.extend(statement.terms().into_iter().flat_map(Term::subterms).map(|term| &term.head));
+        }
         let Assertion::Holds { role, variables } = &claim.assertion.value else { return };
         for variable in variables {
             if is_at_start || !usage.mentioned.contains(variable) && !self.defined_by.contains_key(variable) {
@@ -76,8 +81,9 @@ impl<'m> Holdings<'m> {
     pub fn finish(self, notation: &Notation) -> Result<Vec<(Variable, Variable)>, Box<Diagnostic>> {
         let mut disputed = self.given.iter().filter(|(it, _)| self.giving.get(it) != self.using.get(it.1)).peekable();
         let signature = disputed.peek().map(|_| Signature::new(&self.model.symbols));
-        // To start with any principal and check its name is the same as to learn it.
-        let matters = |name: &Name| signature.as_ref().is_some_and(|signature| !signature.is_principal(name));
+        // To start with any principal and check its name is the same as to learn it, unless an assumption says who it is.
+        let is_principal = |name: &Name| signature.as_ref().is_some_and(|signature| signature.is_principal(name));
+        let matters = |name: &Name| !is_principal(name) || self.constrained.contains(name);
         if let Some(&((role, variable), claim)) = disputed.find(|((_, variable), _)| matters(variable)) {
             let (who, name) = (notation.name(role), notation.name(variable));
             let message = format!("{who} starts with `{name}` on this path, but not on another that uses `{name}`");

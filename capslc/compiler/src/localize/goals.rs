@@ -272,12 +272,16 @@ fn sources_of(role: &Role, variable: &Name) -> Vec<usize> {
     steps.filter(|&step| step == 0 || role.steps[step].fresh.contains(variable)).collect()
 }
 
-/// The first states where a SECRET applies: from each source as soon as no run can still take one of the `others`,
-/// the paths that the goal is not for, and otherwise at the `finals`.
+/// The nodes of a SECRET: the `finals`, or sooner the first states after a source from which no run can take one of the
+/// `others`, the paths that the goal is not for. Each source that leads to one of those is a node too.
 fn secret_from(role: &Role, index: usize, sources: &[usize], mut finals: Vec<usize>, others: &[&Path]) -> Vec<usize> {
     let covers = |step: usize, other: usize| (step..role.steps[step].subtree_end).contains(&other);
     let is_committed = |step: usize| !others.iter().filter_map(|path| path.last[index]).any(|last| covers(step, last));
-    let early: Vec<usize> = sources.iter().flat_map(|&source| role.first_from(source, is_committed)).collect();
-    finals.retain(|&last| !early.iter().any(|&step| covers(step, last)));
-    [early, finals].concat()
+    let mut nodes: Vec<usize> = sources.iter().flat_map(|&source| role.first_from(source, is_committed)).collect();
+    finals.sort_unstable();
+    for last in finals {
+        nodes.extend((!nodes.iter().any(|&node| covers(node, last))).then_some(last));
+    }
+    let leads_on = |&&source: &&usize| !nodes.contains(&source) && nodes.iter().any(|&node| covers(source, node));
+    sources.iter().filter(leads_on).chain(&nodes).copied().collect()
 }

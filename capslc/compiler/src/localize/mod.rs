@@ -98,7 +98,7 @@ fn starts_with(role: &Role, variable: &Name) -> bool {
 }
 
 /// The roles of the `BELIEVES` and `KNOWS` around an assertion, outermost first.
-fn believers(assertion: &Assertion) -> impl Iterator<Item = &Name> {
+pub(crate) fn believers(assertion: &Assertion) -> impl Iterator<Item = &Name> {
     let mut rest = assertion;
     std::iter::from_fn(move || {
         let (Assertion::Believes { role, assertion } | Assertion::Knows { role, assertion }) = rest else {

@@ -11,6 +11,7 @@ use super::{Assumed, Flow, Generator, Run};
 use crate::desugar::definitions::Definitions;
 use crate::desugar::{End, Event, Script};
 use crate::diagnostic::Diagnostic;
+use crate::localize::believers;
 use crate::model::{Action, Claim, Definition, Model, Variable};
 use crate::sources::Span;
 
@@ -211,12 +212,12 @@ impl<'m> Generator<'m, '_> {
     fn store(&mut self, role: usize, value: &Term, at: Span) {
         let holder = &self.script.roles[role];
         let own = Term::name(holder.clone());
-        let assumed = self.model.protocols[0].assumptions.iter().filter_map(|claim| match &claim.assertion.value {
-            Assertion::Statement(Statement::Equal(a, b)) => {
-                [(a, b), (b, a)].into_iter().find(|(side, _)| **side == own)
-            }
+        let assertions = self.model.protocols[0].assumptions.iter().map(|claim| &claim.assertion.value);
+        let statements = assertions.filter_map(|assertion| match assertion.core() {
+            Assertion::Statement(statement) if believers(assertion).all(|role| role == holder) => Some(statement),
             _ => None,
         });
+        let assumed = statements.flat_map(equations).flatten().filter(|(side, _)| **side == own);
         let definitions = self.model.protocols[0].definitions.iter().map(|&index| &self.model.definitions[index]);
         let defined = definitions.filter(|definition| definition.variable.name == *holder && definition.is_for(holder));
         let mut players = defined.map(|definition| &definition.value.value).chain(assumed.map(|(_, other)| other));
@@ -262,5 +263,14 @@ impl<'m> Generator<'m, '_> {
             let message = format!("this {what} does nothing for {name}, who neither sends nor receives");
             self.diagnostics.push(Diagnostic::warning("W0105", principal.span, message));
         }
+    }
+}
+
+/// The equations that a statement asserts, each written both ways.
+fn equations(statement: &Statement) -> Vec<[(&Term, &Term); 2]> {
+    match statement {
+        Statement::Equal(a, b) => vec![[(a, b), (b, a)]],
+        Statement::And(parts) => parts.iter().flat_map(equations).collect(),
+        _ => Vec::new(),
     }
 }

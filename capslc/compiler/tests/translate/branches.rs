@@ -99,3 +99,15 @@ fn branches_may_give_the_same_variables_or_any_principal() {
         PROTOCOL R; IMPORTS P; ASSUMPTIONS HOLDS B: K; MESSAGES A -> B: A, {Mode}K; END;",
     );
 }
+
+#[test]
+fn branches_must_agree_on_a_principal_that_an_assumption_names() {
+    check(
+        "branches_must_agree_on_a_principal_that_an_assumption_names",
+        "
+        PROTOCOL P; VARIABLES A, B, S: Principal; Mode: Nat; CONSTANTS Kdc: Principal;
+        ASSUMPTIONS HOLDS A: B, Mode; HOLDS B: A, S; S = Kdc;
+        MESSAGES IF Mode = 1 THEN INCLUDE Q; ELSE A -> B: A; B -> A: S; ENDIF; END;
+        PROTOCOL Q; IMPORTS P; ASSUMPTIONS HOLDS A: S; MESSAGES A -> B: S; END;",
+    );
+}

@@ -9,7 +9,7 @@ mod runs;
 mod translate;
 
 use cil::export::ExportError;
-use cil::prelude::{BITWISE, SD, SE, SERVER, SSK};
+use cil::prelude::{BITWISE, SD, SE, SERVER};
 use cil::roles::Roles;
 use cil::theory::Theory;
 use cil::{Spec, Status};
@@ -65,7 +65,7 @@ impl<'a> Model<'a> {
         } else if style == Style::Laws && theory.has(SE) {
             theory.bring_in(SD);
         }
-        let honest_servers = theory.has(SSK);
+        let honest_servers = theory.has_honest_servers;
         // The designer's names come first, so that it is the export's own that give way.
         for symbol in spec.symbols.iter().filter(|symbol| symbol.status != Status::Var && theory.has(&symbol.name)) {
             names.symbol(&symbol.name);

@@ -6,7 +6,7 @@ use super::Search;
 use super::order::Moment;
 use super::pattern::{Constraint, Goal, Task};
 use crate::claim::Lemma;
-use crate::terms::{Kind, Term};
+use crate::terms::{Kind, Sort, Term};
 
 /// With more facts than this, comparing all pairs at each step costs more than it saves.
 const MAX_COMPARED_FACTS: usize = 40;
@@ -87,8 +87,9 @@ impl Search<'_, '_> {
         let applies = |lemma: &Lemma, first_run: usize| {
             let template = &self.model.templates[lemma.template];
             self.pattern.runs[first_run..].iter().filter(|run| run.template == lemma.template).any(|run| {
-                let is_honest =
-                    |&principal: &Term| self.store.sort(self.store.follow(principal + run.shift)).within(lemma.honest);
+                let is_honest = |&(term, honest): &(Term, Sort)| {
+                    self.store.sort(self.store.follow(term + run.shift)).within(honest)
+                };
                 template.passes(run.step, lemma.step)
                     && self.store.equal(lemma.secret + run.shift, term)
                     && lemma.principals.iter().all(is_honest)

@@ -113,6 +113,8 @@ pub struct Counts {
     pub focus: Moment,
     /// The generation of the goals that are being added.
     pub generation: u32,
+    /// Have the runs that the claim speaks of been added?
+    pub is_rooted: bool,
 }
 
 #[derive(Clone, Copy)]

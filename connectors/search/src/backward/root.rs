@@ -8,7 +8,7 @@ use super::pattern::{Constraint, Run};
 use super::{Query, Scope, Search, Stop};
 use crate::claim::{ClaimKind, Lemma};
 use crate::model::Template;
-use crate::terms::{Head, Kind, Term};
+use crate::terms::{Head, Kind, Sort, Term};
 
 /// Where two different variables may not name one honest principal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -86,12 +86,7 @@ impl<'m> Search<'m, '_> {
             return self.intended_roots();
         }
         let claim = self.query.claim;
-        let template = &self.model.templates[claim.role];
-        // AGREE is judged where the run stands when the trace ends.
-        let is_agree = matches!(claim.kind, ClaimKind::Agree { .. });
-        let onward = |&step: &usize| step..if is_agree { template.steps[step].end } else { step + 1 };
-        let steps: Vec<usize> = claim.steps.iter().flat_map(onward).collect();
-        self.each_run(claim.role, &steps, true, &|search, _| search.refute())
+        self.each_run(claim.role, &claim.steps, true, &|search, _| search.refute())
     }
 
     /// Goes on from each way to add a run of the role that has got to one of the steps.
@@ -121,16 +116,20 @@ impl<'m> Search<'m, '_> {
     pub(super) fn trust(&mut self, run: usize, step: usize) -> bool {
         let (model, claim, shift) = (self.model, self.query.claim, self.pattern.runs[run].shift);
         let principals = model.templates[claim.role].steps[step].principals.iter();
-        let mut trusted = principals.filter(|(name, _)| claim.trusts(&model.roles.roles[claim.role], name));
-        trusted.all(|&(_, principal)| self.store.restrict(principal + shift, claim.honest(model)))
+        claim.trusted(model, principals).all(|(principal, honest)| self.store.restrict(principal + shift, honest))
     }
 
-    /// Lets run 0 take a step, if the claim allows.
-    pub(super) fn go_onward(&mut self, step: usize) -> bool {
-        match self.query.claim.kind {
-            ClaimKind::Secret(_) => self.trust(0, step) && self.precede_later_losses(step),
-            // Once the other run is there, each further step is a root of its own.
-            ClaimKind::Agree { .. } => self.pattern.runs.len() == 1,
+    /// Lets a run take a step, if the claim allows.
+    pub(super) fn go_onward(&mut self, run: usize, step: usize) -> bool {
+        let claim = self.query.claim;
+        match claim.kind {
+            ClaimKind::Secret(_) if run == 0 => {
+                claim.is_on_course(&self.model.templates[claim.role], step)
+                    && self.trust(0, step)
+                    && self.precede_later_losses(step)
+            }
+            // Each state in which the two runs can end is a root of its own.
+            ClaimKind::Agree { .. } => run > 1 || !self.pattern.counts.is_rooted,
             _ => true,
         }
     }
@@ -172,8 +171,7 @@ impl<'m> Search<'m, '_> {
             }
             ClaimKind::Unique(variables) => self.add_rivals(variables, 1),
             ClaimKind::Agree { others, roles, keys, variables } => others.iter().try_for_each(|&role| {
-                let steps = self.model.roles.roles[role].steps.iter().enumerate();
-                let finals: Vec<usize> = steps.filter(|(_, step)| step.is_final).map(|(index, _)| index).collect();
+                let finals = self.model.roles.roles[role].at_or_after(|step| step.is_final);
                 self.each_run(role, &finals, false, &|search, other| search.disagree(other, roles, keys, variables))
             }),
         }
@@ -217,7 +215,10 @@ impl<'m> Search<'m, '_> {
 
     /// Explores a root, if `change` completes the pattern to one.
     fn root(&mut self, change: impl FnOnce(&mut Self) -> bool) -> Result<(), Stop> {
-        self.branch(|search| change(search) && search.start_induction())
+        self.branch(|search| {
+            search.pattern.counts.is_rooted = true;
+            change(search) && search.start_induction()
+        })
     }
 
     /// Does every execution of the pattern have the runs that the claim asks for?
@@ -247,16 +248,16 @@ impl<'m> Search<'m, '_> {
     /// the claim of run 0 would be a shorter attack on that one.
     fn has_forerunner(&self, variables: &[Name]) -> bool {
         let (claim, own) = (self.query.claim, &self.pattern.runs[0]);
-        let (role, template) = (&self.model.roles.roles[claim.role], &self.model.templates[claim.role]);
+        let template = &self.model.templates[claim.role];
         let is_like = |run: &Run, step: usize| {
-            let mut trusted = template.principals(step).filter(|(name, _)| claim.trusts(role, name));
-            let is_honest = |term: Term| self.store.sort(self.store.follow(term)).within(claim.honest(self.model));
+            let is_honest =
+                |(term, honest): (Term, Sort)| self.store.sort(self.store.follow(term + run.shift)).within(honest);
             let is_same = |name: &Name| {
                 let values = template.value(step, name).zip(template.value(own.step, name));
                 values.is_some_and(|(theirs, ours)| self.store.equal(theirs + run.shift, ours + own.shift))
             };
             template.passes(run.step, step)
-                && trusted.all(|&(_, term)| is_honest(term + run.shift))
+                && claim.trusted(self.model, template.principals(step)).all(is_honest)
                 && variables.iter().all(is_same)
         };
         let mut others = self.pattern.runs[1..].iter().filter(|run| run.template == claim.role);

@@ -88,7 +88,7 @@ impl<'m> Search<'m, '_> {
             let moment = self.moment(index, step);
             self.pattern.order.precede(Moment(moment.0 - 1), moment)
                 && take(self, step, moment)
-                && (index > 0 || self.go_onward(step))
+                && self.go_onward(index, step)
         });
         self.pattern.counts.generation = generation;
         advanced

@@ -141,7 +141,7 @@ impl Model<'_> {
                     self.absent = self.absent - class;
                 }
             }
-        } else if self.theory.has(prelude::SSK) {
+        } else if self.theory.has_honest_servers {
             self.absent = self.sorts.of_type(prelude::SERVER) & self.sorts.exposed;
         }
         for family in &self.roles.families {

@@ -109,7 +109,7 @@ impl<'a> Scenario<'a> {
         let names_principals = |agent: &cil::Agent| {
             agent.bindings.iter().all(|(name, value)| signature.is_principal(name) && is_public_name(value))
         };
-        let is_part_of_open = !model.theory.has(cil::prelude::SSK)
+        let is_part_of_open = !model.theory.has_honest_servers
             && model.scenario().is_some_and(|environment| {
                 environment.exposed.is_empty()
                     && environment.axioms.is_empty()
