@@ -42,3 +42,6 @@ pub const KAS: &str = "kas";
 
 /// The operators whose values are just bits, and so fit every atomic type but a principal.
 pub const BITWISE: [&str; 5] = [XOR, PLS, MNS, TMS, DIV];
+
+/// The functions of a key and a text that cancel against each other.
+pub const CIPHERS: [&str; 3] = [PED, SE, SD];

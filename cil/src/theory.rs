@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::prelude::{BITWISE, CAT, CSK, DIV, KAP, KAS, MNS, PED, PK, PLS, SD, SE, SK, SSK, TMS, ZERO};
+use crate::prelude::{BITWISE, CAT, CIPHERS, CSK, DIV, KAP, KAS, MNS, PED, PK, PLS, SD, SE, SK, SSK, TMS, ZERO};
 use crate::roles::Roles;
 use crate::{Assertion, Axiom, Law, Name, Signature, Spec, Status, Symbol, Term};
 
@@ -190,7 +190,7 @@ impl<'a> Theory<'a> {
 
     /// Might this `ped`, `se` or `sd` cancel against its body, for some values of the variables?
     pub fn may_cancel(&self, term: &Term) -> bool {
-        let ([_, body], true) = (&*term.args, [PED, SE, SD].contains(&term.head.as_str())) else { return false };
+        let ([_, body], true) = (&*term.args, CIPHERS.contains(&term.head.as_str())) else { return false };
         let is_opaque = self.signature.is_subtype(crate::prelude::ATOM, self.type_of(body));
         match body.head.as_str() {
             PED => term.head == PED,

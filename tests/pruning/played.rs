@@ -65,3 +65,11 @@ fn the_exposed_partner_lacks_a_key_of_the_player() {
     )
     .is_attacked();
 }
+
+#[test]
+fn an_equation_that_opens_a_cipher_does_not_open_one_that_has_cancelled() {
+    // B is given A for its {T}J, and sends {A}'J to an exposed C.
+    keeping_n("X, Y: Field;", "A -> B: {N}({A}'J)%X, {A}J%{T}J; B -> C: {T}pk(C)%Y;")
+        .laws("CONSTANTS J: Skey, CRYPTO; FUNCTIONS peek(Field): Field; VARIABLES F: Field; AXIOMS peek(se(J, F)) = F;")
+        .is_attacked();
+}

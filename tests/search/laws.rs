@@ -215,3 +215,35 @@ fn what_a_law_gives_back_is_taken_apart_in_turn() {
         assert_eq!(summary(&source, Options::default())[0], "attack of 1", "{axioms}");
     }
 }
+
+#[test]
+fn the_attacker_applies_an_equation_to_the_other_half_of_a_key() {
+    let source = "TYPESPEC T; FUNCTIONS f(Skey): Skey; g(Skey): Skey; h(Skey, Skey): Skey; VARIABLES Q, R: Skey;
+        AXIOMS kas(kap(f(Q)), g(R)) = h(Q, R); END;
+        PROTOCOL P; IMPORTS T; VARIABLES A, B: Principal; N, M, S: Skey, FRESH; X, Y, Z: Atom; ASSUMPTIONS HOLDS A: B;
+        MESSAGES A -> B: kap(g(M))%Y, f(N)%X, {S}h(N, M)%Z; GOALS SECRET S; END;";
+    assert_eq!(summary(source, Options::default()), ["attack of 1"]);
+}
+
+#[test]
+fn a_key_with_two_inverses_allows_no_proof() {
+    let source = |laws: &str| {
+        format!(
+            "TYPESPEC T; FUNCTIONS one(PKUser): Pkey; other(PKUser): Pkey; VARIABLES U: PKUser; F: Field; AXIOMS {laws} END;
+             PROTOCOL P; IMPORTS T; VARIABLES A, B: PKUser; N: Nonce; ASSUMPTIONS HOLDS A: B;
+             MESSAGES A -> B: A, {{B, N}}sk(A); GOALS PRECEDES A: B | N; END;"
+        )
+    };
+    for laws in ["keypair(pk(U), one(U));", "ped(pk(U), ped(one(U), F)) = F;"] {
+        assert!(summary(&source(laws), Options::default())[0].starts_with("unknown: the axiom"), "{laws}");
+    }
+    assert_eq!(summary(&source("keypair(one(U), other(U));"), Options::default()), ["proved"]);
+}
+
+#[test]
+fn the_attacker_chooses_the_key_of_an_inversion_to_suit_an_equation() {
+    let laws =
+        "CONSTANTS a: Atom; FUNCTIONS c(Field): Atom; g(Field, Field): Atom; h(Field): Field; VARIABLES Q, R: Field;
+        AXIOMS INVERT c(Q): g(Q, R) | R; h(g(Q, a)) = Q;";
+    assert_eq!(summary(&sealed(laws, "c(N)%T"), Options::default()), ["attack of 1"]);
+}

@@ -29,7 +29,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
-pub use normal::Evaluator;
+pub use normal::{Evaluator, swap_secrets};
 
 use crate::{Axiom, Law, Name, Property, Signature, Symbol, Term, prelude};
 

@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::{Algebra, Diverges, Rewrite, bound};
-use crate::prelude::{CAT, EXP, KAP, KAS, KEYPAIR, PED, PK, PKEY, PUB, SD, SE, SK, TRUE, XOR, ZERO};
+use crate::prelude::{CAT, CIPHERS, EXP, KAP, KAS, KEYPAIR, PED, PK, PKEY, PUB, SK, TRUE, XOR, ZERO};
 use crate::{Name, Property, Symbol, Term};
 
 /// The rewrites, operands and matching choices that one evaluator may go through.
@@ -164,7 +164,7 @@ impl Evaluator<'_, '_> {
             });
             self.nesting -= 1;
             if let Some(result) = result? {
-                self.cancelled |= [PED, SE, SD].contains(&term.head.as_str());
+                self.cancelled |= CIPHERS.contains(&term.head.as_str());
                 return Ok(result);
             }
         }
@@ -187,7 +187,7 @@ impl Evaluator<'_, '_> {
 }
 
 /// `kas(kap(Y),X)`, if the term is `kas(kap(X),Y)`. As with `exp`, the types of the secrets do not matter.
-pub(super) fn swap_secrets(term: &Term) -> Option<Term> {
+pub fn swap_secrets(term: &Term) -> Option<Term> {
     let (KAS, [half, outer]) = (term.head.as_str(), &*term.args) else { return None };
     let (KAP, [inner]) = (half.head.as_str(), &*half.args) else { return None };
     Some(Term::apply(KAS, [Term::apply(KAP, [outer.clone()]), inner.clone()]))

@@ -2,7 +2,8 @@
 //! in two ways, and both must lead to the same normal form.
 //!
 //! One kind of overlap does not count. A left side such as `check(ped(sk(U),X))` speaks of a ciphertext, and a
-//! `ped`, `se` or `sd` that cancels against its plaintext `X` is none.
+//! `ped`, `se` or `sd` that cancels against its plaintext `X` is none. If that left side is a cancellation itself, the
+//! overlap shows whether a key has two inverses. That is no mistake, but rewriting does not decide it.
 
 use rustc_hash::FxHashSet;
 
@@ -10,7 +11,7 @@ use super::system::{Kind, Rule, System, replace};
 use super::unify::{Unifier, unify};
 use super::{Blamed, Fault, Matching};
 use crate::limits::MAX_TERM_SIZE;
-use crate::prelude::{PED, SD, SE};
+use crate::prelude::CIPHERS;
 use crate::{Name, Term};
 
 /// The most steps of unification for all pairs together.
@@ -28,10 +29,8 @@ pub fn check(system: &System) -> Result<Vec<usize>, Blamed> {
                     Matching::Typed => rule.axiom.is_none(),
                     _ => rule.axiom.is_none_or(|axiom| axiom.source.is_none()),
                 });
-                if is_built_in
-                    || position == 0 && inner > outer
-                    || position > 0 && is_cancelled_text(system, part, other)
-                {
+                let is_cancelled = position > 0 && is_cancelled_text(system, part, other);
+                if is_built_in || position == 0 && inner > outer || is_cancelled && !rule.is_cancellation() {
                     continue;
                 } else if steps > FUEL {
                     return Ok((outer..system.rules.len()).chain(open).collect());
@@ -41,7 +40,10 @@ pub fn check(system: &System) -> Result<Vec<usize>, Blamed> {
                 let mut judged = unifiers.complete;
                 for unifier in &unifiers.found {
                     let overlap = Overlap { system, outer: rule, position, inner: other, unifier };
-                    judged &= overlap.join().map_err(|fault| (vec![outer, inner], fault))?;
+                    judged &= match overlap.join() {
+                        Err(_) if is_cancelled => false,
+                        joined => joined.map_err(|fault| (vec![outer, inner], fault))?,
+                    };
                 }
                 if !judged {
                     open.push(outer.max(inner));
@@ -54,10 +56,18 @@ pub fn check(system: &System) -> Result<Vec<usize>, Blamed> {
 
 /// Would the rule apply to this part of a left side only by cancelling a cipher against its plaintext variable?
 fn is_cancelled_text(system: &System, part: &Term, rule: &Rule) -> bool {
-    fn text(term: &Term) -> Option<&Term> {
-        term.args.get(1).filter(|_| [PED, SE, SD].contains(&term.head.as_str()))
+    text(part).is_some_and(|text| system.is_variable(text)) && rule.is_cancellation()
+}
+
+/// What a cipher is applied to.
+fn text(term: &Term) -> Option<&Term> {
+    term.args.get(1).filter(|_| CIPHERS.contains(&term.head.as_str()))
+}
+
+impl Rule<'_> {
+    fn is_cancellation(&self) -> bool {
+        text(&self.left).and_then(text) == Some(&self.right)
     }
-    text(part).is_some_and(|text| system.is_variable(text)) && text(&rule.left).and_then(text) == Some(&rule.right)
 }
 
 /// The inner rule, with its variables copied, applies at this position of the outer one's left side.

@@ -39,7 +39,6 @@ fn the_usual_laws_of_cryptography_converge() {
         "q(p(X,K),K) = X; q(ped(sk(U),p(X,K)),K) = ped(sk(U),X)",
         "q(pk(U),ped(sk(U),X)) = X; f(se(K,X)) = sha(K)",
         "enc(U) ~ dec(U)",
-        "ped(enc(U),ped(dec(U),X)) = X; ped(dec(U),ped(enc(U),X)) = X",
         "c(p(K,X),p(K,Y)) = p(K,c(X,Y))",
         "exp(exp(V,K),f(K)) = V",
         "f(cat(V,X)) = sha(X)",
@@ -107,6 +106,14 @@ fn overlaps_are_found_modulo_the_built_in_laws() {
         let fault = check(&spec(laws)).map(drop).map_err(|problem| problem.fault);
         assert!(matches!(fault, Err(Fault::Overlap { .. })), "{laws}: {fault:?}");
     }
+}
+
+#[test]
+fn a_key_that_cancels_against_its_public_half_and_against_another_is_uncovered() {
+    expect(
+        "ped(enc(U),ped(dec(U),X)) = X; ped(dec(U),ped(enc(U),X)) = X",
+        "uncovered eqn(ped(enc(U),ped(dec(U),X)),X);uncovered eqn(ped(dec(U),ped(enc(U),X)),X);",
+    );
 }
 
 #[test]

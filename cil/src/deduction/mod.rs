@@ -112,10 +112,13 @@ impl<'a> Attacker<'a> {
         self.grown = true;
     }
 
-    /// Has the attacker try each application in this ground term, now and whenever it learns more.
+    /// Has the attacker try each application in this ground term and each law that yields it, now and whenever it learns
+    /// more.
     pub fn suggest(&mut self, hint: &Term) {
         for application in hint.subterms().filter(|term| !term.args.is_empty()) {
             self.plan((Opening::hint(application), Vec::new()));
+            let attempts = self.setting.openings.yielding(&self.setting.algebra, application);
+            attempts.into_iter().for_each(|attempt| self.plan(attempt));
         }
     }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::Plain;
 use crate::algebra::Algebra;
 use crate::export::ExportError;
-use crate::prelude::{ATOM, CAT, CON, PED, PK, SD, SE, SK, TAPE};
+use crate::prelude::{ATOM, CAT, CIPHERS, CON, PED, PK, SD, SE, SK, TAPE};
 use crate::{Law, Name, Term};
 
 /// How far the associativity of `cat` matters.
@@ -160,7 +160,7 @@ pub fn follows(algebra: &Algebra, law: &Law) -> bool {
         Law::Equation { left, right } => same(left, right),
         Law::Invertible { term, part, .. } if term.head == CAT || term.head == CON => term.args.contains(part),
         Law::Invertible { term, part, keys } => {
-            keys.iter().any(|key| [PED, SE, SD].iter().any(|cipher| same(&undone(cipher, key, term), part)))
+            keys.iter().any(|key| CIPHERS.iter().any(|cipher| same(&undone(cipher, key, term), part)))
         }
         Law::Keypair(one, other) => {
             let body = Term::name(crate::prelude::ZERO);

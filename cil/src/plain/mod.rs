@@ -27,7 +27,7 @@ pub use meetings::Meeting;
 
 use crate::algebra::Algebra;
 use crate::export::ExportError;
-use crate::prelude::{CAT, CON, CSK, PED, PRINCIPAL, SD, SE};
+use crate::prelude::{CAT, CIPHERS, CON, CSK, PRINCIPAL};
 use crate::roles::{Origin, Role, Roles, Step};
 use crate::theory::Theory;
 use crate::{Assertion, Law, Name, Property, Signature, Spec, Statement, Status, Symbol, Term};
@@ -187,7 +187,7 @@ impl<'a> Plain<'a> {
             found.insert(&term.head);
             if opened.contains(&term.head) || term.head == CAT || term.head == CON {
                 pending.extend(&term.args);
-            } else if [PED, SE, SD].contains(&term.head.as_str()) {
+            } else if CIPHERS.contains(&term.head.as_str()) {
                 pending.extend(term.args.last());
             }
         }

@@ -10,7 +10,7 @@ use cil::algebra::{Algebra, permutes};
 use cil::export::ExportError;
 use cil::maude::{Tokens, Variables};
 use cil::prelude::{
-    ATOM, BITWISE, CAT, EXP, FIELD, KAS, NAT, PED, PK, PRINCIPAL, PUB, SD, SE, SK, SSK, TAPE, TRUE, XOR,
+    ATOM, BITWISE, CAT, CIPHERS, EXP, FIELD, KAS, NAT, PED, PK, PRINCIPAL, PUB, SD, SE, SK, SSK, TAPE, TRUE, XOR,
 };
 use cil::roles::Roles;
 use cil::theory::Theory;
@@ -60,7 +60,7 @@ impl<'a> Model<'a> {
         cancelling.iter().for_each(|cipher| theory.bring_in(cipher));
 
         let mut equations = theory.equations(&spec.axioms);
-        let is_cipher = |term: &Term| [PED, SE, SD].contains(&term.head.as_str());
+        let is_cipher = |term: &Term| CIPHERS.contains(&term.head.as_str());
         let cancels = |left: &Term| is_cipher(left) && left.args.get(1).is_some_and(is_cipher);
         equations.retain(|(left, _)| !cancels(left) || cancelling.contains(&&*left.head));
         equations.retain(|(left, _)| left.head != SSK || theory.is_written(SSK));

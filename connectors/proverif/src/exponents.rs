@@ -13,7 +13,7 @@
 
 use cil::export::ExportError;
 use cil::plain::Plain;
-use cil::prelude::{CAT, CON, EXP, NAT, PED, SD, SE, SKEY};
+use cil::prelude::{CAT, CIPHERS, CON, EXP, NAT, SKEY};
 use cil::roles::{Role, Step};
 use cil::{Law, Loss, Property, Statement, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -63,7 +63,7 @@ fn vet_role(plain: &Plain, role: &Role) -> Result<(), String> {
     while let Some((term, is_sent)) = pending.pop() {
         let (EXP, [base, exponent]) = (term.head.as_str(), &*term.args) else {
             others.insert(term);
-            let is_cipher = [PED, SE, SD].contains(&term.head.as_str());
+            let is_cipher = CIPHERS.contains(&term.head.as_str());
             let is_open = term.head == CAT || term.head == CON || in_a_law(plain, term);
             pending.extend(
                 term.args.iter().enumerate().map(|(i, arg)| (arg, is_sent && (is_open || is_cipher && i == 1))),

@@ -1,7 +1,7 @@
 //! Types of terms and statements. The meaning of `{X}K` and of an overloaded name depends on types, so checking a term
 //! also turns it into a CIL term.
 
-use cil::prelude::{ATOM, BOOLEAN, CAT, CON, DIV, EXP, FIELD, MNS, PED, PKEY, PLS, SD, SE, TMS};
+use cil::prelude::{ATOM, BOOLEAN, CAT, CIPHERS, CON, DIV, EXP, FIELD, MNS, PED, PKEY, PLS, SD, SE, TMS};
 use cil::{Statement, Term};
 
 use super::Checker;
@@ -184,7 +184,7 @@ impl<'p> Checker<'p, '_> {
     /// A warning if the variable after a `%` cannot take what is sent.
     fn never_received(&self, span: Span, pattern: &Term) -> Option<Diagnostic> {
         let (sent, ty) = (self.percents.get(&span)?, self.algebra.type_of(pattern));
-        let cannot_cancel = [PED, SE, SD].contains(&sent.head.as_str()) && sent.args[1].head == CAT;
+        let cannot_cancel = CIPHERS.contains(&sent.head.as_str()) && sent.args[1].head == CAT;
         let may_match = if cannot_cancel { self.algebra.fits(sent, ty) } else { self.may_fit(sent, ty) };
         if may_match || !self.algebra.signature().is_variable(&pattern.head) {
             return None;

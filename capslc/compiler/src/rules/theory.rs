@@ -1,7 +1,7 @@
 //! The axioms as an honest role uses them: ways to take a term apart, and other ways to write it.
 
 use cil::algebra::Algebra;
-use cil::prelude::{ATOM, BITWISE, CAT, EXP, FIELD, KAP, KAS, PED, PUB, SD, SE};
+use cil::prelude::{ATOM, BITWISE, CAT, CIPHERS, EXP, FIELD, KAP, KAS, PED, PUB};
 use cil::{Law, Name, Signature, Symbol, Term};
 use rustc_hash::FxHashMap;
 
@@ -157,7 +157,7 @@ impl<'m> Theory<'m> {
             let is_atom = |operand| self.fits_within(operand, ATOM, takes_any_atom, depth);
             return signature.is_subtype(ATOM, ty) && term.args.iter().all(is_atom);
         }
-        let is_cipher = [PED, SE, SD].contains(&term.head.as_str());
+        let is_cipher = CIPHERS.contains(&term.head.as_str());
         let may_cancel = is_cipher && term.args.last().is_some_and(|body| self.may_be_ciphertext(body, takes_any_atom));
         let mut results = self.results.get(term.head.as_str()).into_iter().flatten();
         !may_cancel

@@ -17,7 +17,7 @@ mod sharing;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use cil::prelude::{BITWISE, CAT, PED, SD, SE};
+use cil::prelude::{BITWISE, CAT, CIPHERS, PED, SD, SE};
 use cil::roles::{Origin, Role};
 use cil::{Environment, Name, Term};
 use petgraph::unionfind::UnionFind;
@@ -96,7 +96,7 @@ impl<'a> Flow<'a> {
         let heads: FxHashSet<Name> = terms.iter().flat_map(Term::subterms).map(|term| term.head.clone()).collect();
         for axiom in axioms() {
             let sides = axiom.law.terms();
-            let is_cipher = |side: &Term| [PED, SE, SD].contains(&side.head.as_str());
+            let is_cipher = |side: &Term| CIPHERS.contains(&side.head.as_str());
             let applies = |side: &Term| {
                 heads.contains(&side.head)
                     && side.head != CAT
@@ -143,7 +143,7 @@ impl<'a> Flow<'a> {
 
     /// Might the term's value have another head?
     pub fn is_reducible(&self, term: &Term) -> bool {
-        let is_cipher = [PED, SE, SD].contains(&term.head.as_str());
+        let is_cipher = CIPHERS.contains(&term.head.as_str());
         BITWISE.contains(&term.head.as_str())
             || self.may_cancel(term)
             || !is_cipher && self.equations.iter().any(|(left, _)| left.head == term.head)

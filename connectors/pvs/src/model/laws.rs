@@ -5,7 +5,7 @@
 //! The attacker may say any message that is equal to one that has been said.
 
 use cil::export::ExportError;
-use cil::prelude::{BITWISE, CAT, EXP, KAP, KAS, PED, PKEY, PUB, SD, SE, XOR, ZERO};
+use cil::prelude::{BITWISE, CAT, CIPHERS, EXP, KAP, KAS, PED, PKEY, PUB, XOR, ZERO};
 use cil::{Name, Term};
 
 use super::messages::{BITS, PAIR};
@@ -23,7 +23,7 @@ pub struct Laws {
 
 /// Do the laws cover all the ways in which this function can be rewritten?
 pub fn are_stated_for(function: &str) -> bool {
-    [PED, SE, SD].contains(&function) || BITWISE.contains(&function)
+    CIPHERS.contains(&function) || BITWISE.contains(&function)
 }
 
 impl Translator<'_, '_> {

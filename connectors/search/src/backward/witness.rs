@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Search;
 use super::facts::Origin;
 use super::pattern::{Constraint, Task};
-use crate::model::{Access, Model, Symbol};
+use crate::model::{Access, Model, Symbol, Template};
 use crate::terms::{Approximation, Kind, Sort, Store, Term};
 
 /// Gives each fresh value and each unbound variable a name of its own.
@@ -136,7 +136,11 @@ impl Search<'_, '_> {
         trace.events.extend(order.into_iter().filter_map(|moment| events.remove(&moment.0)).flatten());
 
         trace.order = self.value_order().unwrap_or_default().into_iter().map(|term| grounder.ground(term)).collect();
-        let applications = runs.iter().filter_map(|run| Some(model.templates[run.template].application? + run.shift));
+        let applications = runs.iter().filter(|run| model.role(run.template).is_none()).flat_map(|run| {
+            let Template { application, steps, .. } = &model.templates[run.template];
+            let results = if application.is_some() { application.as_slice() } else { &steps[0].sends };
+            results.iter().map(|&term| term + run.shift)
+        });
         let built =
             self.pattern.facts.all().iter().filter(|fact| fact.origin == Origin::Built && !model.rewrites.is_empty());
         let hints = applications.chain(built.map(|fact| fact.term).filter(|_| self.pattern.counts.oracles > 0));

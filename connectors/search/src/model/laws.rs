@@ -5,7 +5,7 @@
 //! `r` already. Each choice of that inner term is one [`Destructor`]. Any other equation is an oracle.
 
 use cil::convergence::Matching;
-use cil::prelude::{self, CAT, CON, KEYPAIR, PED, PUB, TRUE};
+use cil::prelude::{self, CAT, CIPHERS, CON, KEYPAIR, PED, PUB, TRUE};
 use cil::theory::Theory;
 use cil::{Axiom, Law, Name};
 
@@ -42,6 +42,8 @@ pub struct Destructor {
     pub argument: Option<usize>,
     /// Is `part` the second of two arguments, and does it take that out whatever it is, on the same demands?
     pub opens_any_text: bool,
+    /// Does it open a ciphertext, but not what that comes to if the cipher cancels? Only a cipher's own laws do.
+    pub is_partial: bool,
     /// The variables that only the demands have. The attacker chooses their values.
     pub choices: Vec<Term>,
 }
@@ -77,12 +79,10 @@ impl<'a> Model<'a> {
 
         let mut oracles = Vec::new();
         for (left, right) in &equations {
-            let oracle = Oracle {
-                premises: left.args.to_vec(),
-                function: Some(left.head.clone()),
-                results: vec![right.clone()],
-            };
-            self.add_deduction(oracle, &mut oracles);
+            for premises in argument_lists(left) {
+                let oracle = Oracle { premises, function: Some(left.head.clone()), results: vec![right.clone()] };
+                self.add_deduction(oracle, &mut oracles);
+            }
         }
         for axiom in axioms {
             if let Law::Invertible { term, part, keys } = &axiom.law {
@@ -208,7 +208,10 @@ impl<'a> Model<'a> {
             && store.field.within(store.sort(part))
             && demands.owned.is_empty()
             && !is_elsewhere();
-        let new = Destructor { block, whole, part, demands, rigid, argument, opens_any_text, choices };
+        let is_cipher = |function: &Name| CIPHERS.contains(&function.as_str());
+        let is_partial =
+            is_cipher(&self.symbols[store.head(whole)].name) && step.function.as_ref().is_some_and(|f| !is_cipher(f));
+        let new = Destructor { block, whole, part, demands, rigid, argument, opens_any_text, is_partial, choices };
         if self.lacks_values(parts) || self.destructors.iter().any(|old| old.subsumes(&new, &mut self.store)) {
             return true;
         }
@@ -259,6 +262,7 @@ impl Destructor {
             store.matches(self.block, self.whole, other.whole)
                 && store.equal(self.part, other.part)
                 && self.demands.owned.is_empty()
+                && (other.is_partial || !self.is_partial)
                 && self.demands.known.iter().all(|&key| other.demands.known.iter().any(|&k| store.equal(key, k)))
         })
     }
@@ -277,6 +281,15 @@ impl Destructor {
         let head: Head = store.head(term);
         store.head(self.whole) == head && store.compatible(self.whole, term)
     }
+}
+
+/// The lists of arguments from which the head of a left side makes it.
+fn argument_lists(left: &cil::Term) -> Vec<Vec<cil::Term>> {
+    let (base, exponents) = left.power();
+    let without = |last: usize| base.raised(exponents[..last].iter().chain(&exponents[last + 1..]).copied());
+    let powers = (0..exponents.len().saturating_sub(1)).map(|last| vec![without(last), exponents[last].clone()]);
+    let swapped = cil::algebra::swap_secrets(left).map(|key| key.args.to_vec());
+    [left.args.to_vec()].into_iter().chain(powers).chain(swapped).collect()
 }
 
 /// Is the pattern free of all that can be rearranged?

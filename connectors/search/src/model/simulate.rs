@@ -102,7 +102,9 @@ impl Simulation<'_> {
             return unknown.pop().filter(|_| unknown.is_empty());
         }
         let model = self.model;
-        model.destructors.iter().find_map(|destructor| {
+        let may_cancel = || self.applications.values().any(|&application| application == term);
+        let may_cancel = model.destructors.iter().any(|destructor| destructor.is_partial) && may_cancel();
+        model.destructors.iter().filter(|destructor| !(destructor.is_partial && may_cancel)).find_map(|destructor| {
             let (mark, top) = (self.store.mark(), self.store.top());
             let opens = self.store.matches(destructor.block, destructor.whole, term)
                 && destructor.demands.owned.iter().all(|&application| self.owns(application))
