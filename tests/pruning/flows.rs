@@ -158,3 +158,11 @@ fn the_key_of_a_rule_stands_in_the_argument_that_is_solved_for_too() {
         )
         .is_attacked();
 }
+
+#[test]
+fn a_key_that_a_run_computes_tells_nothing_of_the_variables_in_it() {
+    for key in ["{{sha(X)}L}'E", "xor({{sha(X)}L}'E, B)"] {
+        let messages = format!("A -> B: sha(1)%E, {{N%X}}K, A%{{Y}}({key}); B -> A: X%U;");
+        keeping_n("E: Skey; X, Y: Field;", &messages).is_attacked();
+    }
+}

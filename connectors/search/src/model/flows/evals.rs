@@ -19,16 +19,21 @@ impl<'m> Flows<'m> {
         });
     }
 
-    /// Accounts for the variables inside each application whose value has an account, outermost first.
+    /// Accounts for the variables inside each application whose value has an account, outermost first. A value that is
+    /// lost need not have been in any message, so it comes last and tells nothing of them.
     pub(super) fn match_all(&mut self, is_new: &FxHashSet<Term>, evals: &mut Vec<&Eval>) {
         self.evaluate_all(is_new, evals);
-        while let Some(index) = evals.iter().rposition(|eval| self.into.contains_key(&eval.value)) {
+        loop {
+            let open = (0..evals.len()).filter(|&index| self.into.contains_key(&evals[index].value));
+            let Some(index) = open.max_by_key(|&index| !self.is_lost(evals[index].value)) else { return };
             let eval = evals.remove(index);
             self.built.push(eval.application);
             let mut found = Vec::new();
             self.descend(eval.application, None, &mut found);
-            for rule in self.rules_for(eval) {
-                self.matched_by(rule, eval, &found);
+            if self.is_lost(eval.value) {
+                self.lose(&found, eval);
+            } else {
+                self.rules_for(eval).for_each(|rule| self.matched_by(rule, eval, &found));
             }
             self.evaluate_all(is_new, evals);
         }
@@ -62,7 +67,11 @@ impl<'m> Flows<'m> {
                 }
             }
         }
-        for &variable in found.iter().filter(|variable| !accounted.contains(variable)) {
+        self.lose(found.iter().filter(|variable| !accounted.contains(variable)), eval);
+    }
+
+    fn lose<'t>(&mut self, variables: impl IntoIterator<Item = &'t Term>, eval: &Eval) {
+        for &variable in variables {
             self.add(variable, Flow::Anything);
             self.lose_track_of(eval);
         }

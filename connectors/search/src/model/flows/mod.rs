@@ -152,12 +152,16 @@ impl<'m> Flows<'m> {
         self.computed.extend(self.undone[received..].iter().map(|&(_, sum)| sum));
         self.give_up_on(&is_new);
         // A value without an account need not have been there before. The run may have built it to suit any of these.
-        let is_lost = |term| self.into[term].iter().any(|flow| matches!(flow, Flow::Anything));
         let sums = self.undone.iter().filter(|(variable, _)| unknowns.contains(variable)).map(|(_, sum)| sum);
-        if unknowns.iter().chain(sums).any(is_lost) {
+        if unknowns.iter().chain(sums).any(|&term| self.is_lost(term)) {
             let open = demands.evals.iter().filter(|eval| has_new(self.store, &unknowns, eval.application));
             open.collect::<Vec<_>>().into_iter().for_each(|eval| self.lose_track_of(eval));
         }
+    }
+
+    /// Is the account of this variable or sum that it can hold anything?
+    fn is_lost(&self, term: Term) -> bool {
+        self.into[&term].iter().any(|flow| matches!(flow, Flow::Anything))
     }
 
     /// Lets `settle` at the applications, and undoes each sum with an account for the one new variable in it that has none.
@@ -179,12 +183,14 @@ impl<'m> Flows<'m> {
         });
         let mut sums = store.subterms_of(demands.known.iter().copied().chain(applications).chain(sides));
         sums.retain(|&sum| store.kind(sum) == Kind::Xor);
-        while let Some((variable, sum)) = sums.iter().filter(|sum| self.into.contains_key(sum)).find_map(|&sum| {
-            let mut summands = store.summands(sum);
-            summands.retain(|term| store.is_bits_variable(*term) && !self.into.contains_key(term));
-            matches!(summands[..], [only] if is_new.contains(&only)).then(|| (summands[0], sum))
-        }) {
-            self.into.insert(variable, Vec::new());
+        loop {
+            let open = sums.iter().filter(|sum| self.into.contains_key(sum)).filter_map(|&sum| {
+                let mut summands = store.summands(sum);
+                summands.retain(|term| store.is_bits_variable(*term) && !self.into.contains_key(term));
+                matches!(summands[..], [only] if is_new.contains(&only)).then(|| (summands[0], sum))
+            });
+            let Some((variable, sum)) = open.min_by_key(|&(_, sum)| self.is_lost(sum)) else { return };
+            self.into.insert(variable, Vec::from_iter(self.is_lost(sum).then_some(Flow::Anything)));
             self.undone.push((variable, sum));
             if self.model.sources.applications.contains_key(&variable) {
                 // What the step finds inside this value is in no message.
