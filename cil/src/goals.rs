@@ -73,6 +73,11 @@ impl Located {
         names
     }
 
+    /// Does it expose a principal for which the role has several names?
+    pub fn exposes_an_alias(&self, role: &Role) -> bool {
+        self.losses.iter().any(|loss| matches!(loss, Loss::Exposed(name) if role.names_of(name).len() > 1))
+    }
+
     /// What `PRECEDES` asks for, or `HOLDS` about another role.
     pub fn correspondence(&self, role: &Role) -> Option<Correspondence<'_>> {
         let (peer, own, listed, injective) = match self.assertion.core() {

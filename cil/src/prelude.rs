@@ -32,6 +32,7 @@ pub const SSK: &str = "ssk";
 pub const XOR: &str = "xor";
 /// The unit of `xor`.
 pub const ZERO: &str = "0";
+pub const ONE: &str = "1";
 pub const PLS: &str = "pls";
 pub const MNS: &str = "mns";
 pub const TMS: &str = "tms";

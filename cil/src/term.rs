@@ -38,6 +38,11 @@ impl Term {
         self.args.is_empty().then_some(&self.head)
     }
 
+    /// Is it `1/E`?
+    pub fn is_reciprocal(&self) -> bool {
+        self.head == crate::prelude::DIV && self.args.first().is_some_and(|one| one.head == crate::prelude::ONE)
+    }
+
     /// Numerals have no symbol. They are written without leading zeros.
     pub fn is_numeral(&self) -> bool {
         self.as_name().is_some_and(|name| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit()))

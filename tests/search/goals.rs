@@ -80,3 +80,54 @@ fn a_stored_value_is_lost_with_the_one_player_however_that_is_assumed() {
     }
     assert_eq!(verdicts("BELIEVES A: S = Kdc"), ["attack of 1"]);
 }
+
+#[test]
+fn a_second_name_for_a_principal_does_not_keep_it_from_being_exposed() {
+    let source = |message: &str| {
+        format!(
+            "PROTOCOL P; VARIABLES A, B, C: PKUser; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
+             MESSAGES {message}; GOALS BELIEVES A: SECRET N DESPITE EXPOSED B; END;"
+        )
+    };
+    for message in ["C = B; A -> B: {N}(pk(C)%pk(B))", "A -> B: A; B -> A: B%C; C = B; A -> B: {N}pk(B)"] {
+        assert_eq!(summary(&source(message), Options::default()), ["attack of 1"], "{message}");
+    }
+}
+
+#[test]
+fn an_environment_can_repeat_the_constant_of_a_subprotocol() {
+    let root = "PROTOCOL Root; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
+        MESSAGES A -> B: A; / INCLUDE Q; END;";
+    let rest =
+        "PROTOCOL Q; IMPORTS Root; CONSTANTS K: Skey, CRYPTO; MESSAGES A -> B: {N}K; GOALS BELIEVES A: SECRET N; END;";
+    let environment =
+        "ENVIRONMENT E; IMPORTS Root; CONSTANTS Al: PKUser; K: Skey, CRYPTO; AGENT A1 HOLDS A = Al; EXPOSED K; END;";
+    for modules in [[root, rest, environment], [root, environment, rest]] {
+        assert_eq!(summary(&modules.join("\n"), Options::default()), ["proved", "attack of 1"]);
+    }
+}
+
+#[test]
+fn a_public_long_term_value_that_is_tested_against_a_constant_allows_no_proof() {
+    let source = |test: &str| {
+        format!(
+            "PROTOCOL P; VARIABLES A, B: PKUser; Mode: Nat; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B, Mode; HOLDS B: A, Mode;
+             MESSAGES A -> B: {{N}}pk(B); / IF {test} THEN A -> B: N; ELSE A -> B: 0; ENDIF; GOALS BELIEVES A: SECRET N; END;
+             ENVIRONMENT E; IMPORTS P; CONSTANTS Al: PKUser; AGENT A1 HOLDS A = Al; Mode = 2; END;"
+        )
+    };
+    let unknown = "unknown: that the long-term value Mode may be a constant";
+    assert_eq!(summary(&source("Mode = 1"), Options::default()), [unknown, "proved"]);
+    assert_eq!(summary(&source("Mode < 1"), Options::default()), ["attack of 1", "proved"]);
+}
+
+#[test]
+fn a_principal_that_an_axiom_renames_is_cast_by_its_other_name() {
+    let source = "PROTOCOL P; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
+        MESSAGES A -> B: A, {N}pk(B); GOALS BELIEVES B: SECRET N; END;
+        ENVIRONMENT E; IMPORTS P; CONSTANTS Al, Bo: PKUser; Ma: PKUser, EXPOSED; AXIOMS Al = Ma; AGENT B1 HOLDS B = Bo; END;";
+    assert_eq!(summary(source, Options::default()), ["attack of 1", "attack of 1"]);
+    assert!(
+        capslc_compiler::compile_text(&source.replace("Al = Ma", "Ma = Al")).render_diagnostics().contains("E0109")
+    );
+}

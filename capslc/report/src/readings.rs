@@ -1,7 +1,7 @@
 //! The readings that a verdict rests on: what the spec left open, and how it was taken.
 
 use cil::roles::{Origin, Role, Step};
-use cil::{Assertion, Name, Property, Term, prelude};
+use cil::{Assertion, Axiom, Law, Name, Property, Term, prelude};
 
 use crate::prose::{agree, distinct, grouped, list};
 use crate::protocol::Protocol;
@@ -24,6 +24,7 @@ pub fn readings(protocol: &Protocol, untyped: bool) -> Vec<String> {
     let functions = functions(protocol);
     readings.extend(honest_servers(protocol));
     readings.extend(arithmetic(&functions));
+    readings.extend(inverse_exponents(protocol));
     readings.extend(computed_principals(protocol, &functions));
     readings.extend(unused_assumptions(protocol));
     readings
@@ -123,6 +124,14 @@ fn arithmetic(functions: &[&Name]) -> Option<String> {
     let reading = "Arithmetic has only these laws: + and * commute, and - and / undo them. Nothing is associative.";
     let is_arithmetic = |name: &str| name != prelude::XOR && prelude::BITWISE.contains(&name);
     functions.iter().any(|name| is_arithmetic(name)).then(|| reading.to_owned())
+}
+
+fn inverse_exponents(protocol: &Protocol) -> Option<String> {
+    let undoes = |axiom: &Axiom| {
+        let Law::Equation { left, .. } = &axiom.law else { return false };
+        left.head == prelude::EXP && left.args[1].is_reciprocal()
+    };
+    protocol.spec.axioms.iter().any(undoes).then(|| "Raising to 1/E undoes raising to E.".to_owned())
 }
 
 fn computed_principals(protocol: &Protocol, functions: &[&Name]) -> Option<String> {

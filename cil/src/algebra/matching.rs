@@ -16,6 +16,15 @@ type Pairs<'p> = SmallVec<[(&'p Term, Term); 6]>;
 /// Takes a match, and returns a result to end the search.
 type Found<'f, 'e, 'a, T> = dyn FnMut(&mut Evaluator<'e, 'a>, Bindings) -> Result<Option<T>, Diverges> + 'f;
 
+/// The lists of arguments from which the head of a left side makes it, as powers and `kas` can be rearranged.
+pub fn argument_lists(left: &Term) -> Vec<Vec<Term>> {
+    let (base, exponents) = left.power();
+    let without = |last: usize| base.raised(exponents[..last].iter().chain(&exponents[last + 1..]).copied());
+    let powers = (0..exponents.len().saturating_sub(1)).map(|last| vec![without(last), exponents[last].clone()]);
+    let swapped = swap_secrets(left).map(|key| key.args.to_vec());
+    [left.args.to_vec()].into_iter().chain(powers).chain(swapped).collect()
+}
+
 impl Algebra<'_> {
     /// Every pair of normal forms to which the head of this normal form can be applied to give it without any
     /// cancelling, shortest left side first. `None` if its own arguments are the only way.

@@ -29,7 +29,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
-pub use normal::{Evaluator, swap_secrets};
+pub use matching::argument_lists;
+pub use normal::Evaluator;
 
 use crate::{Axiom, Law, Name, Property, Signature, Symbol, Term, prelude};
 

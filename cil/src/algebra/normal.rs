@@ -187,7 +187,7 @@ impl Evaluator<'_, '_> {
 }
 
 /// `kas(kap(Y),X)`, if the term is `kas(kap(X),Y)`. As with `exp`, the types of the secrets do not matter.
-pub fn swap_secrets(term: &Term) -> Option<Term> {
+pub(super) fn swap_secrets(term: &Term) -> Option<Term> {
     let (KAS, [half, outer]) = (term.head.as_str(), &*term.args) else { return None };
     let (KAP, [inner]) = (half.head.as_str(), &*half.args) else { return None };
     Some(Term::apply(KAS, [Term::apply(KAP, [outer.clone()]), inner.clone()]))

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Attacker, Attempt, Wants};
-use crate::algebra::{Algebra, Bindings};
-use crate::prelude::{BITWISE, CAT, FALSE, PED, PRINCIPAL, PUB, TRUE, ZERO};
+use crate::algebra::{Algebra, Bindings, argument_lists};
+use crate::prelude::{BITWISE, CAT, EXP, FALSE, KAS, PED, PRINCIPAL, PUB, TRUE, ZERO};
 use crate::trace::{How, Recipe};
 use crate::{Axiom, Law, Name, Property, Term};
 
@@ -14,7 +14,7 @@ use crate::{Axiom, Law, Name, Property, Term};
 const MAX_COMPLETIONS: usize = 4096;
 
 /// An equation, whose inputs are the arguments of its left side, or an INVERT axiom.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Opening {
     /// What is applied to the inputs. An INVERT axiom has nothing.
     function: Option<Name>,
@@ -58,6 +58,14 @@ impl Opening {
         let is_alike =
             || self.output == equation.output && self.inputs.iter().all(|input| equation.inputs.contains(input));
         self.function.is_none() && equation.function.is_some() && is_alike()
+    }
+
+    /// The opening, and one more for each other way to apply its function so that it makes the same term.
+    fn rearranged(self) -> impl Iterator<Item = Opening> {
+        let function = self.function.iter().filter(|&function| function == EXP || function == KAS);
+        let lists = function.flat_map(|function| argument_lists(&Term::apply(function.clone(), self.inputs.clone())));
+        let others: Vec<_> = lists.skip(1).map(|inputs| Opening { inputs, ..self.clone() }).collect();
+        [self].into_iter().chain(others)
     }
 
     /// `None` if the axiom gives nothing but what is put in, or what is public.
@@ -109,7 +117,7 @@ impl Openings {
                     openings.keypairs.extend([[one.clone(), other.clone()], [other.clone(), one.clone()]]);
                 }
                 Law::Equation { left, .. } if openings.idle.contains(&left.head.as_str()) => {}
-                _ => all.extend(Opening::of(algebra, axiom).map(Arc::new)),
+                _ => all.extend(Opening::of(algebra, axiom).into_iter().flat_map(Opening::rearranged).map(Arc::new)),
             }
         }
         for opening in all.iter().filter(|opening| !all.iter().any(|other| other.replaces(opening))) {

@@ -41,6 +41,8 @@ pub struct Role {
     /// Parents come before children, and step 0 starts the run.
     pub steps: Vec<Step>,
     positions: FxHashMap<Name, usize>,
+    /// The pairs of principals that some step sets equal, but for those of two roles.
+    aliases: Vec<[Name; 2]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -113,6 +115,21 @@ impl Step {
         sums
     }
 
+    /// The pairs of names that it assigns, tests or assumes to be equal.
+    fn equated(&self) -> Vec<[&Name; 2]> {
+        let assigned = self.assigned.iter().filter_map(|(variable, value)| Some([variable, value.as_name()?]));
+        let (mut pairs, mut pending) =
+            (Vec::from_iter(assigned), Vec::from_iter(self.tests.iter().chain(&self.assumed)));
+        while let Some(statement) = pending.pop() {
+            match statement {
+                Statement::Equal(one, other) => pairs.extend(one.as_name().zip(other.as_name()).map(<[_; 2]>::from)),
+                Statement::And(parts) => pending.extend(parts),
+                _ => {}
+            }
+        }
+        pairs
+    }
+
     /// The terms that it receives, tests, assigns, assumes and sends.
     pub fn terms(&self) -> impl Iterator<Item = &Term> {
         let fields = self.receive.iter().chain(&self.sends).flat_map(|message| &message.fields);
@@ -138,6 +155,15 @@ impl Roles {
                 return Err(RoleError { role: rule.to.role.clone(), problem: "start in two ways".into() });
             }
             roles.push(unfold::role(spec, &signature, start)?);
+        }
+        let players: Vec<Name> = roles.iter().map(|role| role.principal.clone()).collect();
+        for role in &mut roles {
+            let pairs = role.steps.iter().flat_map(Step::equated).map(|pair| pair.map(Name::clone));
+            let is_alias = |pair: &[Name; 2]| {
+                pair.iter().all(|name| signature.is_principal(name) && signature.is_variable(name))
+                    && !pair.iter().all(|name| players.contains(name))
+            };
+            role.aliases = pairs.filter(is_alias).collect();
         }
         let families = parameters::assign(&mut roles, &signature);
         Ok(Roles { roles, families })
@@ -215,6 +241,15 @@ impl Role {
             if !names.contains(&partner) {
                 names.push(partner);
             }
+        }
+        names
+    }
+
+    /// A principal's name, and then the others that the role has for it. `DESPITE EXPOSED` counts them as one.
+    pub fn names_of<'r>(&'r self, principal: &'r Name) -> Vec<&'r Name> {
+        let mut names = vec![principal];
+        while let Some(pair) = self.aliases.iter().find(|[one, other]| names.contains(&one) != names.contains(&other)) {
+            names.push(&pair[usize::from(names.contains(&&pair[0]))]);
         }
         names
     }

@@ -123,11 +123,12 @@ impl Writer<'_> {
         let principals = self.goal.role.principals(step, &self.model.theory.signature);
         for (number, loss) in self.goal.losses().into_iter().enumerate() {
             if let Loss::Exposed(lost) = loss {
-                let named = |is_lost| {
-                    let chosen = principals.iter().filter(|&&name| (name == lost) == is_lost);
-                    set(chosen.map(|name| self.model.syntax.name(name)))
+                let named = |is_chosen: &dyn Fn(&Name) -> bool| {
+                    set(principals.iter().filter(|name| is_chosen(name)).map(|name| self.model.syntax.name(name)))
                 };
-                conditions.require(format!("only-lost({number}, {}, {}, Others)", named(true), named(false)));
+                let names = self.goal.role.names_of(lost);
+                let (own, others) = (named(&|name| name == lost), named(&|name| !names.contains(&name)));
+                conditions.require(format!("only-lost({number}, {own}, {others}, Others)"));
             }
         }
         conditions

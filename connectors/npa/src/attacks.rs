@@ -34,6 +34,9 @@ impl Attack {
 }
 
 pub fn of_goal<'g>(model: &'g Model<'g>, goal: &'g Located, role: &'g Role) -> Result<Vec<Attack>, ExportError> {
+    if goal.exposes_an_alias(role) {
+        return Err(unsupported("the loss of a principal with two names".into()));
+    }
     let mut losses: Vec<&Name> = Vec::new();
     for loss in &goal.losses {
         match loss {

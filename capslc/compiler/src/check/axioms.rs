@@ -1,7 +1,7 @@
 //! Checks axioms, and sorts them into equations, `INVERT`s, key pairs and the rest.
 
-use cil::prelude::{FIELD, KEYPAIR, TRUE};
-use cil::{Axiom, Law, Name, Statement, Term};
+use cil::prelude::{DIV, EXP, FIELD, KEYPAIR, ONE, TRUE};
+use cil::{Axiom, Law, Name, Property, Source, Statement, Term};
 use rustc_hash::FxHashSet;
 
 use super::Checker;
@@ -41,6 +41,10 @@ impl<'p> Checker<'p, '_> {
                 if self.algebra.signature().is_variable(&left.head) {
                     let message = "the left side of an equation cannot be a variable";
                     let note = "an equation rewrites from left to right, so this one would rewrite every value";
+                    self.fail(Diagnostic::error("E0109", written_left.span, message).note(note))
+                } else if left.args.is_empty() && self.algebra.signature().has(&left.head, Property::Exposed) {
+                    let message = "the left side of an equation cannot be an `EXPOSED` constant";
+                    let note = "it would be rewritten to a value that is not exposed: swap the two sides";
                     self.fail(Diagnostic::error("E0109", written_left.span, message).note(note))
                 } else if !self.are_comparable(&left, &right) {
                     let error =
@@ -88,6 +92,23 @@ impl<'p> Checker<'p, '_> {
                 axioms.push(Axiom { law: law.clone(), source: Some(self.sources.source(*span)) });
             }
         }
+    }
+
+    /// Lets `1/E` undo the exponent `E` in a protocol that writes both operators, unless it has its own laws for `^`.
+    pub(super) fn adopt_inverse_exponents(&self, axioms: &mut Vec<Axiom>) {
+        let sides = |function| {
+            axioms.iter().find_map(move |axiom| match &axiom.law {
+                Law::Equation { left, right } if left.head == function => Some((left, right)),
+                _ => None,
+            })
+        };
+        let Some(span) = self.reciprocal.filter(|_| self.has_powers && sides(EXP).is_none()) else { return };
+        // The prelude's `(X * Y) / Y = X` has the variables, under whatever names they have got.
+        let Some((left, base)) = sides(DIV) else { return };
+        let inverse = Term::apply(DIV, [Term::name(ONE), left.args[1].clone()]);
+        let law = Law::Equation { left: base.raised([&left.args[1], &inverse]), right: base.clone() };
+        let source = Source { text: "(X^Y)^(1/Y) = X".to_owned(), ..self.sources.source(span) };
+        axioms.push(Axiom { law, source: Some(source) });
     }
 
     fn is_built_in(&self, law: &Law) -> bool {

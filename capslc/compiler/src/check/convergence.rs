@@ -25,9 +25,14 @@ pub fn check(model: &Model, place: impl Fn(&Axiom) -> Option<Span>) -> Option<Di
         Fault::Loops { .. } => Diagnostic::error("E0130", span, "this equation loops")
             .note(explanation)
             .note("an equation rewrites from left to right, so its right side should be the simpler one"),
-        Fault::Overlap { .. } => Diagnostic::error("E0131", span, "the equations give one term two different values")
-            .note(explanation)
-            .note("add an equation that makes the two results equal, or narrow one of the left sides"),
+        Fault::Overlap { term, .. } => {
+            Diagnostic::error("E0131", span, "the equations give one term two different values").note(explanation).note(
+                match term.head == cil::prelude::EXP {
+                    true => "to undo an exponent `E`, raise to `1/E`, which needs no axiom",
+                    false => "add an equation that makes the two results equal, or narrow one of the left sides",
+                },
+            )
+        }
         Fault::MayLoop { .. } => Diagnostic::warning("W0108", span, "this equation may loop")
             .note(explanation)
             .note("`verify` will report only the attacks that it can replay, and otherwise `unknown`"),

@@ -212,9 +212,11 @@ fn repeats(new: &Entry, earlier: &Entry) -> bool {
         && new.declared.repeats(properties)
 }
 
-/// Is a declaration the same in every way as one of a module that it does not see?
+/// Is a declaration the same in every way as one of a module that it does not see? An environment need only repeat the
+/// constant of a subprotocol, as it would that of the protocol which it imports.
 fn is_twin(new: &Entry, other: &Entry) -> bool {
     (new.kind, &new.args, new.ty, new.in_force) == (other.kind, &other.args, other.ty, other.in_force)
+        || (new.kind, other.kind) == (Kind::Individual, Kind::Constant) && repeats(new, other)
 }
 
 fn declared_twice(entry: &Entry) -> Diagnostic {

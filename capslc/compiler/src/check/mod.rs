@@ -43,7 +43,7 @@ pub fn check<'p>(
     let mut declarer = Declarer::new(diagnostics);
     program.prelude.iter().for_each(|module| declarer.prelude_module(module));
     let mut scopes: BTreeMap<usize, Scope> = BTreeMap::new();
-    for &unit in &bundle.units {
+    for &unit in bundle.core.iter().chain(bundle.units.difference(&bundle.core)) {
         let imports = program.units[unit].imports.iter().filter_map(|import| scopes.get(import));
         let scope = declarer.module(&program.units[unit].module, imports);
         scopes.insert(unit, scope);
@@ -66,11 +66,14 @@ pub fn check<'p>(
         percents: FxHashMap::default(),
         abbreviations: FxHashMap::default(),
         arrows: 0,
+        has_powers: false,
+        reciprocal: None,
         index,
         diagnostics,
     };
-    let (axioms, laws) = checker.all_axioms(bundle);
+    let (mut axioms, laws) = checker.all_axioms(bundle);
     let (protocols, definitions) = checker.protocols(bundle);
+    checker.adopt_inverse_exponents(&mut axioms);
     let environments = bundle.environments.iter().map(|&unit| checker.environment(bundle, unit, &axioms, &laws));
     let environments = environments.collect();
     checker.warn_of_unused_variables(bundle);
@@ -107,6 +110,9 @@ struct Checker<'p, 'a> {
     /// The definitions of the typespec or environment that is being checked, written out.
     abbreviations: FxHashMap<Name, Term>,
     arrows: usize,
+    has_powers: bool,
+    /// Where `1/E` is first written.
+    reciprocal: Option<Span>,
     index: Option<&'a mut Index>,
     diagnostics: &'a mut Vec<Diagnostic>,
 }

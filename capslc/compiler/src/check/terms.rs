@@ -40,6 +40,8 @@ impl<'p> Checker<'p, '_> {
             }
             TermKind::Percent { sent, received } => return self.percent(term.span, sent, received, side),
         };
+        self.has_powers |= value.head == EXP;
+        self.reciprocal = self.reciprocal.or(value.is_reciprocal().then_some(term.span));
         self.places.push((value.clone(), term.span));
         Some(value)
     }

@@ -67,6 +67,9 @@ impl Translator<'_, '_> {
         honest_servers: bool,
     ) -> Result<Goal, ExportError> {
         let role = runs[run].role;
+        if goal.exposes_an_alias(role) {
+            return unsupported("the loss of a principal with two names");
+        }
         let (mut exposed, mut later, mut old) = (Vec::new(), Vec::new(), Vec::new());
         for loss in &goal.losses {
             let (list, name) = match loss {

@@ -23,6 +23,8 @@ pub struct Chain<'m> {
     pub mixes: &'m [usize],
     /// Is `from` a reading, or a summand of one? If not, it has yet to be read.
     pub is_read: bool,
+    /// Is `from` the base of a power? If it is a power in turn, the attacker need not have it on the way.
+    pub is_base: bool,
     pub target: Target,
 }
 
@@ -65,6 +67,7 @@ impl<'m> Search<'m, '_> {
                         .extend((is_of_use && self.store.unifiable(summand, sought)).then_some(Case::Cancel(index)));
                 }
             }
+            _ if self.model.may_lower(head) => self.descent_cases(chain),
             _ if head.is_pair() => {
                 for (index, item) in self.items(chain).into_iter().enumerate() {
                     let may_give = !chain.mixes.is_empty() || self.may_hold(item, sought);
@@ -114,6 +117,7 @@ impl<'m> Search<'m, '_> {
     fn may_have_parts(&self, term: Term) -> bool {
         matches!(self.store.kind(term), Kind::Var | Kind::Xor)
             || self.store.head(term).is_pair()
+            || self.model.may_lower(self.store.head(term))
             || self.model.destructors.iter().any(|destructor| destructor.may_open(&self.store, term))
     }
 
@@ -122,6 +126,7 @@ impl<'m> Search<'m, '_> {
         let (Target::Term(sought) | Target::Summand(sought, _)) = chain.target;
         let next = match (self.store.kind(from), case, chain.target) {
             (_, Case::Plain, _) => return self.store.unify(from, sought),
+            (_, Case::Lower(chosen), _) => return self.descend(chain, chosen, before),
             (_, Case::AsItIs, _) => {
                 self.read_as_it_is(from, chain.mixes, chain.since);
                 Chain { is_read: true, ..chain }
@@ -147,7 +152,7 @@ impl<'m> Search<'m, '_> {
             }
             (_, Case::Pick(index), _) => {
                 let is_read = self.store.head(from) == Head::CAT && self.store.has_wide_sums();
-                Chain { from: self.items(chain)[index], strict: false, is_read, ..chain }
+                Chain { from: self.items(chain)[index], strict: false, is_read, is_base: false, ..chain }
             }
             (_, Case::Open(index), _) => {
                 let destructor = &self.model.destructors[index];
@@ -161,7 +166,7 @@ impl<'m> Search<'m, '_> {
                 {
                     return false;
                 }
-                Chain { from: destructor.part + shift, since, strict: false, is_read: false, ..chain }
+                Chain { from: destructor.part + shift, since, strict: false, is_read: false, is_base: false, ..chain }
             }
             _ => return false,
         };

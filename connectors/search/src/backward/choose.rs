@@ -31,6 +31,10 @@ pub enum Case<'m> {
         exponents: u32,
         hidden: usize,
     },
+    /// The attacker takes off the exponents in this set.
+    Lower(u32),
+    /// The search gives up on the goal, as the power has too many exponents.
+    TooHigh,
     /// The owner at this position is exposed.
     Exposed(usize),
     /// The owner at this position is the one that the claim's run holds by this step, and loses by `loss`.
@@ -41,7 +45,7 @@ pub enum Case<'m> {
     },
     /// The part, summand, rule or list of conditions with this index, or this many hidden exponents.
     Pick(usize),
-    /// The destructor with this index applies.
+    /// The destructor or lowering with this index applies.
     Open(usize),
     /// The actor has had the value in this mix.
     Mixed(&'m Mix, Actor),
@@ -151,6 +155,8 @@ impl<'m> Search<'m, '_> {
             Task::Read(read) => return self.read_cases(read, goal.before),
             Task::Sum(sum) => return self.sum_cases(sum, goal.before),
             Task::Hidden(_) => return self.hidden_cases(),
+            Task::Lowered(lowered) => return self.lowered_cases(lowered, goal.before),
+            Task::Remove(removal) => return self.removal_cases(removal),
             Task::Own(application) => {
                 self.own_cases(application, goal.before);
                 return Urgency::Easy;
@@ -175,11 +181,14 @@ impl<'m> Search<'m, '_> {
     pub(super) fn apply(&mut self, goal: Goal<'m>, case: Case<'m>) -> bool {
         let before = goal.before;
         match (goal.task, case) {
+            (_, Case::TooHigh) => self.store.approximate(Approximation::Exponents),
             (Task::Know(know), _) => self.know(know.term, before, case),
             (Task::Chain(chain), _) => self.follow_chain(chain, before, case),
             (Task::Sum(sum), _) => self.add_up(sum, before, case),
             (Task::Read(read), _) => self.settle_reading(read, before, case),
             (Task::Hidden(hidden), Case::Pick(count)) => self.unhide(hidden, count, before),
+            (Task::Lowered(lowered), _) => self.settle_lowered(lowered, before, case),
+            (Task::Remove(removal), Case::Open(law)) => self.remove(removal, law, before),
             (Task::Own(application), _) => self.own(application, before, case),
             (Task::Eval { eval, depth }, Case::Pick(rule)) => self.rewrite(eval, rule, depth, before),
             (Task::Eval { eval, .. }, _) => {
@@ -191,7 +200,7 @@ impl<'m> Search<'m, '_> {
                 let run = self.cast(actor, self.model.agents[agent].role);
                 run.is_some_and(|run| self.advance(run, step) && self.happens_before(run, step, before))
             }
-            (Task::Either(..) | Task::Finish(_) | Task::Hidden(_), _) => false,
+            (Task::Either(..) | Task::Finish(_) | Task::Hidden(_) | Task::Remove(_), _) => false,
         }
     }
 
@@ -224,7 +233,11 @@ impl<'m> Search<'m, '_> {
         // Until something is asked of the value, any variant will do.
         let value = self.store.follow(value);
         let store = &self.store;
-        let is_awaited = |goal: &Goal| matches!(goal.task, Task::Chain(chain) if store.leaves(chain.from, |head| head == Head::XOR).contains(&value));
+        let is_awaited = |goal: &Goal| match goal.task {
+            Task::Chain(chain) => store.leaves(chain.from, |head| head == Head::XOR).contains(&value),
+            Task::Lowered(lowered) => store.follow(lowered.from) == value,
+            _ => false,
+        };
         let matters = self.store.kind(value) != Kind::Var
             || self.pattern.waits().iter().any(|wait| self.store.follow(wait.variable) == value)
             || self.pattern.agenda().iter().any(is_awaited);
@@ -243,6 +256,9 @@ impl<'m> Search<'m, '_> {
         }
         let normal = |term: &Term| Constraint::Normal(*term + shift);
         self.pattern.constraints.extend(rule.inner.iter().map(normal));
+        if self.store.kind(eval.application) == Kind::Exp {
+            self.pattern.constrain(Constraint::Normal(self.store.raw_arg(eval.application, 0)));
+        }
         self.store.unify(rule.left + shift, eval.application) && self.store.unify(rule.right + shift, eval.value)
     }
 }

@@ -19,6 +19,7 @@ impl Search<'_, '_> {
                 Constraint::Differ(a, b) => !self.store.equal(a, b),
                 Constraint::Normal(term) => !self.model.is_reducible(&mut self.store, term),
                 Constraint::Unmixed(value, mixes, moment) => self.is_unmixed(value, mixes, moment),
+                Constraint::Lacks(terms, shift, step) => !self.has_all_by(terms, shift, step),
                 Constraint::Lost(loss, _) => self.may_lose(&self.query.claim.losses[loss]),
                 Constraint::Less(..) => std::mem::replace(&mut is_ordered, true) || self.value_order().is_some(),
                 Constraint::Exposed(_) | Constraint::Leaked(..) => true,
@@ -35,7 +36,8 @@ impl Search<'_, '_> {
         let (Loss::Exposed(lost), run) = (loss, &self.pattern.runs[0]) else { return true };
         let principals = || self.model.templates[run.template].principals(run.step);
         principals().filter(|(name, _)| name == lost).all(|&(_, term)| {
-            principals().all(|(name, other)| name == lost || !self.store.equal(term + run.shift, *other + run.shift))
+            let mut same = principals().filter(|(_, other)| self.store.equal(term + run.shift, *other + run.shift));
+            same.all(|(name, _)| name == lost || self.model.roles.roles[run.template].names_of(lost).contains(&name))
         })
     }
 

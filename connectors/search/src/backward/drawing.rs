@@ -93,8 +93,16 @@ impl<'m> Search<'m, '_> {
             let mix = source.mix.map(|index| &self.model.sources.mixes[index]);
             let from = mix.map_or(source.term + shift, |mix| self.read(mix, run));
             let is_read = mix.is_some() || self.model.store.kind(source.term) != Kind::Var;
-            let chain =
-                Chain { from, since: inner, origin, strict: true, mixes: &source.contents.mixes, is_read, target };
+            let chain = Chain {
+                from,
+                since: inner,
+                origin,
+                strict: true,
+                mixes: &source.contents.mixes,
+                is_read,
+                is_base: false,
+                target,
+            };
             self.pattern.add(Task::Chain(chain), moment);
         }
         if !self.advance(run, source.step) {

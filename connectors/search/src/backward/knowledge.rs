@@ -51,6 +51,7 @@ impl<'m> Search<'m, '_> {
             Kind::Name if symbol.access == Access::Disclosed => {
                 self.making_of(term).is_some_and(|made| self.pattern.order.precede(made, before))
             }
+            Kind::Exp if !self.require_own_exponents(term, before) => false,
             kind => match self.candidates(term, false) {
                 (first, end)
                     if first == end && matches!(kind, Kind::Free | Kind::Set) && !self.store.is_large(term) =>
@@ -137,7 +138,9 @@ impl<'m> Search<'m, '_> {
         } else if let Some(fact) = self.fact_for(term) {
             self.cases.push(Case::Known(fact.moment));
             return Urgency::Now;
-        } else if self.is_secret(term, before) {
+        } else if self.is_secret(term, before)
+            || self.store.kind(term) == Kind::Exp && self.model.is_reducible(&mut self.store, term)
+        {
             return Urgency::Now;
         } else if !is_first && self.is_beside_the_point(before) {
             return Urgency::Blocked;

@@ -42,6 +42,7 @@ mod facts;
 mod induction;
 mod intended;
 mod knowledge;
+mod lowering;
 mod making;
 mod normal;
 mod order;

@@ -5,6 +5,7 @@ use cil::Name;
 use super::chain::Chain;
 use super::facts::Facts;
 use super::knowledge::Know;
+use super::lowering::{Lowered, Removal};
 use super::order::{Moment, Order};
 use super::powers::Hidden;
 use super::reading::Read;
@@ -44,6 +45,8 @@ pub enum Task<'m> {
     Sum(Sum),
     Read(Read<'m>),
     Hidden(Hidden),
+    Lowered(Lowered),
+    Remove(Removal),
     /// `depth` counts the rewrites that led to it.
     Eval {
         eval: Eval,
@@ -62,6 +65,8 @@ pub enum Constraint<'m> {
     Normal(Term),
     /// At this moment the value is new to the attacker, and none of these mixes has had it.
     Unmixed(Term, &'m [usize], Moment),
+    /// At this step the attacker cannot derive all these terms of a copied block.
+    Lacks(&'m [Term], Shift, Moment),
     /// The attacker uses the claim's loss with this index, at this moment.
     Lost(usize, Moment),
     /// The attacker uses the secrets of this exposed principal, whom the trace must therefore have.
@@ -115,6 +120,8 @@ pub struct Counts {
     pub generation: u32,
     /// Have the runs that the claim speaks of been added?
     pub is_rooted: bool,
+    /// Has the attacker taken an exponent off a power?
+    pub has_lowered: bool,
 }
 
 #[derive(Clone, Copy)]

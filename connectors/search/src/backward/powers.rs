@@ -12,10 +12,10 @@ use super::Search;
 use super::choose::{Case, Urgency};
 use super::order::Moment;
 use super::pattern::Task;
-use crate::terms::{Approximation, Term};
+use crate::terms::{Approximation, Kind, Shift, Term};
 
 /// The most exponents of one power whose subsets are listed.
-const MAX_EXPONENTS: usize = 12;
+pub const MAX_EXPONENTS: usize = 12;
 /// From this many exponents inside a variable on, the search no longer tells how many there are.
 const MANY_HIDDEN: usize = 3;
 
@@ -30,7 +30,7 @@ impl Search<'_, '_> {
     pub(super) fn raise_cases(&mut self, power: Term, has_open_base: bool) {
         let count = self.store.power(power).1.len();
         if count > MAX_EXPONENTS {
-            return self.cases.push(Case::Raise { exponents: 0, hidden: 0 });
+            return self.cases.push(Case::TooHigh);
         }
         let all = (1 << count) - 1;
         self.cases.extend((1..=all).rev().map(|exponents| Case::Raise { exponents, hidden: 0 }));
@@ -42,12 +42,7 @@ impl Search<'_, '_> {
     /// The attacker applies the `chosen` exponents of the power, and `hidden` more.
     pub(super) fn raise(&mut self, power: Term, chosen: u32, hidden: usize, moment: Moment) -> bool {
         let (base, exponents) = self.store.power(power);
-        if chosen == 0 && hidden == 0 {
-            return self.store.approximate(Approximation::Exponents);
-        }
-        let part =
-            |wanted| exponents.iter().enumerate().filter(move |(i, _)| chosen >> i & 1 == wanted).map(|(_, &e)| e);
-        let (mut applied, kept): (Vec<Term>, Vec<Term>) = (part(1).collect(), part(0).collect());
+        let (mut applied, kept) = partition(&exponents, chosen);
         let mut root = base;
         if hidden > 0 {
             let mut waits = self.pattern.waits().iter();
@@ -71,6 +66,30 @@ impl Search<'_, '_> {
             && if kept.is_empty() { self.require(term, moment) } else { self.require_received(term, moment) }
     }
 
+    /// Demands each exponent of a power that only the attacker can have put on its base (`model::raisings`).
+    pub(super) fn require_own_exponents(&mut self, power: Term, before: Moment) -> bool {
+        let (model, (base, exponents)) = (self.model, self.store.power(power));
+        let Some(raisings) = &model.raisings else { return true };
+        exponents.into_iter().all(|exponent| {
+            raisings.iter().any(|&raising| self.may_raise(raising, base, exponent)) || self.require(exponent, before)
+        })
+    }
+
+    /// Might some run, of the pattern or not, put the exponent on the base by this power of its template?
+    fn may_raise(&mut self, raising: Term, base: Term, exponent: Term) -> bool {
+        let template = self.model.place_of(raising).map(|(template, _)| template);
+        let runs = self.pattern.runs.iter().filter(|run| Some(run.template) == template);
+        runs.map(|run| run.shift).chain([Shift::default()]).any(|shift| {
+            self.store.trial(|store| {
+                let own = store.power(raising + shift).0;
+                let is_open = store.kind(own) == Kind::Var || store.kind(base) == Kind::Var;
+                store.unify(store.arg(raising + shift, 1), exponent)
+                    && (is_open || store.unify(own, base))
+                    && store.may_solve(&|_| true)
+            })
+        })
+    }
+
     /// A case for each size of `F`.
     pub(super) fn hidden_cases(&mut self) -> Urgency {
         self.cases.extend((0..=MANY_HIDDEN).map(Case::Pick));
@@ -85,7 +104,13 @@ impl Search<'_, '_> {
             && if count == MANY_HIDDEN { self.require_received(power, before) } else { self.require(power, before) }
     }
 
-    fn any_exponents(&mut self, count: usize) -> Vec<Term> {
+    pub(super) fn any_exponents(&mut self, count: usize) -> Vec<Term> {
         (0..count).map(|_| self.store.variable(self.store.field)).collect()
     }
+}
+
+/// The exponents in the set, and the others.
+pub fn partition(exponents: &[Term], chosen: u32) -> (Vec<Term>, Vec<Term>) {
+    let part = |wanted| exponents.iter().enumerate().filter(move |(i, _)| chosen >> i & 1 == wanted).map(|(_, &e)| e);
+    (part(1).collect(), part(0).collect())
 }

@@ -80,11 +80,14 @@ impl Search<'_, '_> {
         let starts = played.iter().map(|&run| model.templates[runs[run].template].block.start + runs[run].shift.0);
         let (done, values, doubt) = (FxHashMap::default(), Vec::new(), self.store.approximation());
         let mut grounder = Grounder { model, store: &self.store, runs: starts.zip(0..).collect(), done, values, doubt };
-        if self.pattern.agenda().iter().any(|goal| matches!(goal.task, Task::Chain(_))) {
+        if self.pattern.agenda().iter().any(|goal| matches!(goal.task, Task::Chain(_) | Task::Lowered(_))) {
             grounder.doubt.get_or_insert(Approximation::Unconstrained);
         }
         if runs.iter().any(|run| model.inverts_a_variant(run.template)) {
             grounder.doubt.get_or_insert(Approximation::Inversion);
+        }
+        if self.pattern.counts.has_lowered {
+            grounder.doubt.get_or_insert(Approximation::Typing);
         }
         if self.store.has_wide_sums() {
             grounder.doubt.get_or_insert(Approximation::WideSum);

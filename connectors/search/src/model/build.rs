@@ -3,7 +3,8 @@
 use cil::{Name, Statement, prelude};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Access, Condition, Eval, Model};
+use super::laws::is_reducible;
+use super::{Access, Condition, Eval, Model, Rewrite};
 use crate::terms::{Approximation, Block, Head, Kind, Sort, Store, Term, Terms};
 
 /// The variables of the laws that have no axiom: a key that `pub` applies to, and any text.
@@ -189,8 +190,7 @@ impl<'m, 'a> Builder<'m, 'a> {
                 self.scope = outer;
                 return reduct;
             }
-            let left = rule.left;
-            if store.unifiable(left, application) && self.can_match_in_time(left, application) {
+            if store.unifiable(rule.left, application) && self.can_match(index, application) {
                 (may_rewrite, may_be_cat) = (true, may_be_cat || self.model.may_give_cat(&self.model.rewrites[index]));
             }
         }
@@ -206,20 +206,31 @@ impl<'m, 'a> Builder<'m, 'a> {
         value
     }
 
-    /// False if the terms are equal only where a variable has a value in it that the run makes after receiving it.
-    fn can_match_in_time(&mut self, left: Term, application: Term) -> bool {
-        let Model { store, symbols, allows, .. } = &mut *self.model;
+    /// False if the rule applies only where a variable has a value in it that the run makes after receiving it, or where
+    /// the base of a power is not in normal form.
+    fn can_match(&mut self, rule: usize, application: Term) -> bool {
+        let Model { store, symbols, allows, rewrites, .. } = &mut *self.model;
         let mut made = store.subterms(application);
-        made.retain(|&part| store.kind(part) == Kind::Name && symbols[store.head(part)].access != Access::Public);
+        made.retain(|&part| {
+            !allows.early_values && store.kind(part) == Kind::Name && symbols[store.head(part)].access != Access::Public
+        });
         let is_timely = |store: &Store| {
             made.iter().all(|&value| {
                 let earlier = &self.received[..self.received.partition_point(|&variable| variable < value)];
                 !store.lasting_parts(earlier.iter().copied(), |summand| earlier.contains(&summand)).contains(&value)
             })
         };
-        allows.early_values
-            || made.is_empty()
-            || store.trial(|store| store.unify(left, application) && store.may_solve(&is_timely))
+        let Rewrite { block, left, .. } = rewrites[rule];
+        if store.kind(application) != Kind::Exp {
+            return made.is_empty()
+                || store.trial(|store| store.unify(left, application) && store.may_solve(&is_timely));
+        }
+        let base = store.arg(application, 0);
+        store.trial(|store| {
+            let shift = store.copy(block);
+            store.unify(left + shift, application)
+                && store.any_solution(&mut |store| is_timely(store) && !is_reducible(rewrites, store, base))
+        })
     }
 
     /// Adds the conditions under which the statement has this truth value.

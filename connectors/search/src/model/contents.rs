@@ -27,6 +27,10 @@ impl Contents {
         Contents { terms, ..Contents::default() }
     }
 
+    pub(super) fn is_anything(&self) -> bool {
+        self.terms.is_none()
+    }
+
     /// `digest` is that of the sought term.
     pub fn admits(&self, store: &Store, sought: Term, digest: Digest) -> bool {
         let Some(terms) = &self.terms else { return true };
@@ -84,7 +88,8 @@ impl Model<'_> {
         let wholes = self.destructors.iter().map(|destructor| self.store.head(destructor.whole));
         let classes =
             wholes.chain([Head::CAT, Head::CON, Head::XOR]).map(|head| self.store.classes[head.sym() as usize]);
-        classes.fold(Sort::NONE, |all, class| all | class)
+        let powers = if self.may_lower(Head::EXP) { self.store.skey | self.store.nat } else { Sort::NONE };
+        classes.fold(powers, |all, class| all | class)
     }
 }
 
@@ -124,6 +129,10 @@ impl Walk<'_> {
             self.terms.extend((place != Place::Whole && !head.is_pair()).then_some(term));
             let args = store.args(term);
             let mut parts = if head.is_pair() { &args[..] } else { &[] }.to_vec();
+            if let Some(lowering) = model.lowerings.first().filter(|_| head == Head::EXP) {
+                self.terms.push(lowering.power);
+                parts.push(args[0]);
+            }
             for destructor in model.destructors.iter().filter(|destructor| destructor.may_open(store, term)) {
                 match destructor.argument {
                     Some(position) => parts.push(args[position]),

@@ -4,14 +4,12 @@
 //! from `f`: the attacker built the outer terms on the way itself, and obtained some inner one whole, or else it had
 //! `r` already. Each choice of that inner term is one [`Destructor`]. Any other equation is an oracle.
 
-use cil::convergence::Matching;
+use cil::algebra::argument_lists;
 use cil::prelude::{self, CAT, CIPHERS, CON, KEYPAIR, PED, PUB, TRUE};
-use cil::theory::Theory;
 use cil::{Axiom, Law, Name};
 
 use super::build::{Builder, TEXT, UNPAIRED_KEY};
 use super::{Access, Demands, Eval, Model};
-use crate::Options;
 use crate::terms::{Block, Head, Kind, Store, Term};
 
 #[derive(Debug)]
@@ -158,6 +156,9 @@ impl<'a> Model<'a> {
 
     /// Adds the step as destructors if its result is part of a premise, and else as an oracle if it is of any use.
     fn add_deduction(&mut self, step: Oracle, oracles: &mut Vec<Oracle>) {
+        if self.add_lowering(&step) {
+            return;
+        }
         let result = &step.results[0];
         let Some(path) = step.premises.iter().enumerate().find_map(|(i, premise)| path_to(result, premise, i)) else {
             if result.as_name().is_none() || self.theory.signature.has(&result.head, cil::Property::Crypto) {
@@ -283,15 +284,6 @@ impl Destructor {
     }
 }
 
-/// The lists of arguments from which the head of a left side makes it.
-fn argument_lists(left: &cil::Term) -> Vec<Vec<cil::Term>> {
-    let (base, exponents) = left.power();
-    let without = |last: usize| base.raised(exponents[..last].iter().chain(&exponents[last + 1..]).copied());
-    let powers = (0..exponents.len().saturating_sub(1)).map(|last| vec![without(last), exponents[last].clone()]);
-    let swapped = cil::algebra::swap_secrets(left).map(|key| key.args.to_vec());
-    [left.args.to_vec()].into_iter().chain(powers).chain(swapped).collect()
-}
-
 /// Is the pattern free of all that can be rearranged?
 fn is_rigid(store: &Store, pattern: Term) -> bool {
     store.subterms(pattern).into_iter().all(|term| match store.kind(term) {
@@ -323,32 +315,16 @@ impl Model<'_> {
 
     /// Does a rule rewrite every instance of the application at its root?
     pub fn is_reducible(&self, store: &mut Store, application: Term) -> bool {
-        let application = store.follow(application);
-        let head = store.head(application);
-        self.rewrites.iter().any(|rule| {
-            store.head(rule.left) == head
-                && (store.trial(|store| store.matches(rule.block, rule.left, application))
-                    || !rule.rigid && store.is_instance(rule.block, rule.left, application))
-        })
+        is_reducible(&self.rewrites, store, application)
     }
 }
 
-/// An axiom that rewriting does not decide, in the user's words.
-pub fn uncovered_law(spec: &cil::Spec, theory: &Theory, options: &Options) -> Option<String> {
-    let environments = spec.environments.iter().flat_map(|environment| &environment.axioms);
-    let axioms: Vec<&Axiom> = spec.axioms.iter().chain(environments).collect();
-    if options.compiled && axioms.iter().all(|axiom| axiom.source.is_none()) {
-        return None;
-    }
-    let text =
-        |axiom: &Axiom| axiom.source.as_ref().map_or_else(|| axiom.law.to_string(), |source| source.text.clone());
-    let matching = match options.untyped {
-        true => Matching::Untyped,
-        false if theory.has_bits() => Matching::WithBits,
-        false => Matching::Typed,
-    };
-    match cil::convergence::check_with(spec, matching) {
-        Ok(uncovered) => uncovered.first().map(|axiom| format!("the axiom {}", text(axiom))),
-        Err(problem) => Some(format!("the axiom {} ({problem})", problem.axioms.first().map(text).unwrap_or_default())),
-    }
+pub(super) fn is_reducible(rules: &[Rewrite], store: &mut Store, application: Term) -> bool {
+    let application = store.follow(application);
+    let head = store.head(application);
+    rules.iter().any(|rule| {
+        store.head(rule.left) == head
+            && (store.trial(|store| store.matches(rule.block, rule.left, application))
+                || !rule.rigid && store.is_instance(rule.block, rule.left, application))
+    })
 }

@@ -3,31 +3,36 @@
 //! Each role becomes a [`Template`]: a block of terms that is copied to make a run. Rewrite rules are compiled away.
 //! An application that some instance could rewrite is replaced by a variable and an [`Eval`], which the search splits
 //! into its variants, so all other terms are in normal form under every substitution. What the attacker gets from a
-//! law is a [`Destructor`] if it is a part of what the attacker has, and else an oracle: a template of one step that
-//! receives the premises and sends the result.
+//! law is a [`Destructor`] if it is a part of what the attacker has, a [`Lowering`] if that is the base of a power, and
+//! else an oracle: a template of one step that receives the premises and sends the result.
 
 mod ability;
 mod build;
 mod contents;
 mod flows;
 mod laws;
+mod lowerings;
 mod mixes;
 mod partners;
+mod raisings;
 mod seen;
 mod simulate;
 mod sources;
 mod symbols;
 mod templates;
 mod typing;
+mod uncovered;
 
 use cil::roles::{Role, Roles};
 use cil::theory::Theory;
 use cil::{Environment, Name, Spec};
 
-pub use laws::{Destructor, Rewrite, uncovered_law};
+pub use laws::{Destructor, Rewrite};
+pub use lowerings::Lowering;
 pub use mixes::{Given, Mix};
 pub use sources::{Depth, Source, Sources};
 pub use symbols::{Access, Symbol, Symbols};
+pub use uncovered::uncovered_law;
 
 use crate::terms::{Block, Head, Kind, Sort, Sorts, Store, Term};
 
@@ -50,6 +55,9 @@ pub struct Model<'a> {
     pub templates: Vec<Template>,
     pub rewrites: Vec<Rewrite>,
     pub destructors: Vec<Destructor>,
+    pub lowerings: Vec<Lowering>,
+    /// See `raisings`.
+    pub raisings: Option<Vec<Term>>,
     pub sources: Sources,
     pub agents: Vec<Agent>,
     /// The principals that an environment declares.
@@ -172,6 +180,8 @@ impl<'a> Model<'a> {
             templates: Vec::new(),
             rewrites: Vec::new(),
             destructors: Vec::new(),
+            lowerings: Vec::new(),
+            raisings: None,
             sources: Sources::default(),
             agents: Vec::new(),
             principals: Vec::new(),
@@ -185,8 +195,10 @@ impl<'a> Model<'a> {
             model = empty(model.needs);
             model.compile_templates()?;
         }
+        model.uncovered = model.uncovered.take().or_else(|| model.tested_setting());
         model.order_agents();
         model.index_sources();
+        model.raisings = model.find_raisings();
         model.store.commit();
         if model.symbols.len() > Head::MAX_SYM {
             return Err(format!("a protocol with more than {} names", Head::MAX_SYM));

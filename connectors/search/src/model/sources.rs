@@ -75,6 +75,10 @@ impl Sources {
         !self.by_symbol[head.sym() as usize].is_empty()
     }
 
+    pub(super) fn may_give_anything(&self) -> bool {
+        self.all.iter().any(|source| source.contents.is_anything())
+    }
+
     /// The openings on the way to a source, innermost first.
     pub fn way_to(&self, source: &Source) -> impl Iterator<Item = &Opening> {
         let opening = |index: Option<usize>| index.map(|index| &self.openings[index]);
@@ -213,6 +217,9 @@ impl Model<'_> {
     /// Each part that a destructor gives, with what it demands and the seal that all such terms are opened by. `None` if
     /// that depends on the values of variables.
     fn open(&mut self, term: Term) -> Option<Vec<(Term, Demands, Option<Seal>)>> {
+        if self.may_lower(self.store.head(term)) {
+            return None;
+        }
         let store = &mut self.store;
         let mut parts = Vec::new();
         for destructor in &self.destructors {

@@ -130,7 +130,11 @@ impl Model<'_> {
             self.declare(name.into(), head.kind(), head.arity(), Access::Public, class);
         }
         if self.environment.is_some() {
-            self.principals = principals.iter().map(|principal| self.function(&principal.name)).collect();
+            let is_rewritten = |name: &Name| {
+                self.axioms().any(|it| matches!(&it.law, Law::Equation { left, .. } if left.head == *name))
+            };
+            let values: Vec<_> = principals.iter().filter(|principal| !is_rewritten(&principal.name)).collect();
+            self.principals = values.into_iter().map(|principal| self.function(&principal.name)).collect();
             let classes = self.principals.iter().map(|head| self.store.classes[head.sym() as usize]);
             self.absent = classes.fold(self.sorts.principals(), |absent, class| absent - class);
             for function in symbols().filter(|symbol| is_opaque(symbol) && !symbol.args.is_empty()) {

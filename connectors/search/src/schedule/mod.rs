@@ -67,7 +67,7 @@ pub fn verify(spec: &Spec, options: &Options) -> Result<Outcome, Error> {
     options.monitor.settled.store(0, Ordering::Relaxed);
     options.monitor.total.store(goals.len() * selected.len(), Ordering::Relaxed);
 
-    let uncovered = crate::model::uncovered_law(spec, &theory, options);
+    let uncovered = crate::model::uncovered_law(spec, &roles, &theory, options);
     let environments = [None].into_iter().chain(selected.iter().copied().filter(Option::is_some));
     let scenario = |environment| {
         Model::new(spec, &roles, &theory, environment, options.untyped, uncovered.clone()).map(Scenario::new)

@@ -124,7 +124,9 @@ impl<'m> Search<'m, '_> {
             _ => self.learn(cargo, Origin::Any)?,
         };
         let (since, target) = (self.pattern.order.moment_before(received), Target::Term(cargo));
-        let chain = Chain { from, since, origin: Origin::Any, strict: false, mixes: &[], is_read: true, target };
+        // The part may be the base of a power, which the attacker never has by itself.
+        let chain =
+            Chain { from, since, origin: Origin::Any, strict: false, mixes: &[], is_read: true, is_base: true, target };
         (self.pattern.order.precede(moment, since) && self.pattern.add(Task::Chain(chain), received)).then_some(())
     }
 

@@ -1,0 +1,95 @@
+//! The powers that runs and laws can bring within the attacker's reach.
+//!
+//! A position in a term is *closed* if it is inside an argument of a function that no law speaks of, or inside the key of
+//! a cipher. Nothing ever comes out of one. Take the first time that a power with base `b` and exponent `e` stands at an
+//! open position of what the attacker has. Rewriting only takes exponents off, or puts a right side in. So the attacker
+//! has just applied `e`, or the power is an instance of one that stands at an open position in a right side, in what a run
+//! sends, or in what it matches to learn a variable that it sends.
+//!
+//! That fails if a run can learn a variable at a closed position, or give away one that nothing fixes.
+
+use cil::prelude::CIPHERS;
+use cil::{Axiom, Loss, Name};
+use rustc_hash::FxHashSet;
+
+use super::{Condition, Demands, Model};
+use crate::terms::{Head, Kind, Term};
+
+impl Model<'_> {
+    /// Those powers. `None` if the attacker cannot lower powers, as the search then does without, or if they are not all.
+    pub(super) fn find_raisings(&self) -> Option<Vec<Term>> {
+        if !self.may_lower(Head::EXP) || self.sources.may_give_anything() {
+            return None;
+        }
+        let mut roots: Vec<Term> = self.rewrites.iter().map(|rule| rule.right).collect();
+        roots.extend(self.agents.iter().flat_map(|agent| matched(&agent.demands)));
+        let is_leaked = |name: &Name| self.spec.goals.iter().any(|goal| goal.losses.contains(&Loss::Old(name.clone())));
+        let mut readers = Vec::new();
+        for step in self.templates.iter().flat_map(|template| &template.steps) {
+            let inputs = self.open_parts(matched(&step.demands));
+            let learned =
+                step.bindings.iter().map(|&(_, term)| term).filter(|&term| self.store.kind(term) == Kind::Var);
+            let learned: Vec<Term> = learned.filter(|&term| !self.is_always_known(term)).collect();
+            if step.parent.is_some() && !learned.iter().all(|term| inputs.contains(term)) {
+                return None;
+            }
+            roots.extend(
+                step.sends.iter().chain(step.gained.iter().filter(|slot| is_leaked(&slot.0)).map(|slot| &slot.1)),
+            );
+            readers.push((learned, inputs));
+        }
+        // A variable may get its value from any term of the step that learns it.
+        loop {
+            let mut parts = self.open_parts(roots.clone());
+            let count = roots.len();
+            let feeding = readers.extract_if(.., |(learned, _)| learned.iter().any(|term| parts.contains(term)));
+            roots.extend(feeding.flat_map(|(_, inputs)| inputs));
+            if roots.len() == count {
+                parts.retain(|&term| self.store.kind(term) == Kind::Exp);
+                return Some(parts);
+            }
+        }
+    }
+
+    /// What stands at the open positions of the terms, where a value that may rewrite counts as its application.
+    fn open_parts(&self, mut pending: Vec<Term>) -> Vec<Term> {
+        let (mut parts, mut seen) = (Vec::new(), FxHashSet::default());
+        while let Some(term) = pending.pop() {
+            if seen.insert(term) {
+                parts.push(term);
+                pending.extend(self.sources.applications.get(&term));
+                pending.extend(self.store.args(term).into_iter().skip(self.closed_arguments(self.store.head(term))));
+            }
+        }
+        parts
+    }
+
+    /// How many of a function's first arguments are closed.
+    fn closed_arguments(&self, head: Head) -> usize {
+        if head.arity() == 0 || head.is_pair() || head == Head::EXP {
+            return 0;
+        }
+        let name = &self.symbols[head].name;
+        let has_it =
+            |axiom: &&Axiom| axiom.law.terms().into_iter().flat_map(cil::Term::subterms).any(|t| t.head == *name);
+        let mut laws = self.axioms().filter(has_it);
+        match CIPHERS.contains(&name.as_str()) {
+            true => usize::from(laws.all(|law| law.source.is_none())),
+            false if laws.next().is_none() => head.arity(),
+            false => 0,
+        }
+    }
+}
+
+/// The terms that a step receives or sets equal.
+fn matched(demands: &Demands) -> Vec<Term> {
+    let (mut terms, mut pending) = (demands.known.clone(), Vec::from_iter(&demands.conditions));
+    while let Some(condition) = pending.pop() {
+        match condition {
+            &Condition::Equal(a, b) => terms.extend([a, b]),
+            Condition::Either(options) => pending.extend(options.iter().flatten()),
+            _ => {}
+        }
+    }
+    terms
+}

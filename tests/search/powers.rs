@@ -1,0 +1,81 @@
+//! Powers that can be undone, and arithmetic around them.
+
+use super::*;
+
+/// With the secret keys `X`, `Y` and `M`, and the public `G`.
+fn powers(laws: &str, messages: &str, goals: &str) -> Vec<String> {
+    let source = format!(
+        "TYPESPEC T; FUNCTIONS x(Principal): Skey, PRIVATE; {laws} END;
+         PROTOCOL P; IMPORTS T; CONSTANTS G: Skey; VARIABLES A, B: PKUser; X, Y, M: Skey, FRESH; U, V, W, K: Skey;
+         N: Nonce, CRYPTO; I, T: Atom; ASSUMPTIONS HOLDS A: B; HOLDS B: A; MESSAGES {messages} GOALS {goals} END;"
+    );
+    let verdicts = summary(&source, Options::default());
+    assert_eq!(summary(&source, Options { stress: true, ..Options::default() }), verdicts, "{messages}");
+    verdicts
+}
+
+const ROOT: &str = "root(Skey, Skey): Skey; VARIABLES Q, R: Skey; AXIOMS root(Q^R, R) = Q;";
+const SECRET: &str = "BELIEVES A: SECRET N;";
+
+#[test]
+fn a_reciprocal_undoes_an_exponent_for_the_roles() {
+    let three_pass = "A -> B: (M^X)%U; B -> A: (U^Y)%V; A -> B: (V^(1/X))%W; M = W^(1/Y);";
+    assert_eq!(powers("", three_pass, "SECRET M;"), ["attack of 1", "attack of 1"]);
+    let signed = "B -> A: {1, A, (G^Y)%U}sk(B); A -> B: {2, B, U%(G^Y), (U^X)%V}sk(A); K = V^(1/Y);
+        B -> A: {3, A}K%{3, A}(G^X);";
+    assert_eq!(powers("", signed, "SECRET K; ALIVE B: A;"), ["proved", "proved"]);
+}
+
+#[test]
+fn the_attacker_takes_off_the_exponents_that_it_knows_and_no_others() {
+    for (laws, reciprocal) in [("", ", (1/G)%W"), (ROOT, "")] {
+        let verdict = |fields: &str| powers(laws, &format!("A -> B: {fields}{reciprocal};"), SECRET);
+        for fields in
+            ["X, (M^X)%U, {N}M%T", "X, (G^X^Y)%U, {N}(G^Y)%T", "X, Y, (({N}G)^X^Y)%U", "X, M, (G^X^Y)%U, {N}(G^Y^M)%T"]
+        {
+            // A base that is no key is lowered only by a law for every atom.
+            if laws.is_empty() || !fields.contains("({N}G") {
+                assert_eq!(verdict(fields), ["attack of 1"], "{laws} {fields}");
+            }
+        }
+        for fields in ["(M^X)%U, {N}M%T", "X, (G^X^Y^M)%U, {N}(G^Y)%T"] {
+            assert_eq!(verdict(fields), ["proved"], "{laws} {fields}");
+        }
+    }
+}
+
+#[test]
+fn the_attacker_takes_off_a_reciprocal_by_raising() {
+    assert_eq!(powers("", "A -> B: X, (M^(1/X))%U, {N}M%T;", SECRET), ["attack of 1"]);
+    let laws = "TYPES Inverse; FUNCTIONS inv(Skey): Inverse; VARIABLES Q: Atom; R: Skey; AXIOMS Q^R^inv(R) = Q;";
+    assert_eq!(powers(laws, "A -> B: X, (M^inv(X))%U, {N}M%T;", SECRET), ["attack of 1"]);
+    assert_eq!(powers(laws, "A -> B: inv(X)%I, (M^inv(X))%U, {N}M%T;", SECRET), ["proved"]);
+}
+
+#[test]
+fn the_attacker_blinds_what_a_run_refuses_to_raise() {
+    let messages = "A -> B: A; B -> A: G%U; NOT(U = G); A -> B: (U^X)%V, {N}(G^X)%T;";
+    assert_eq!(powers(ROOT, messages, SECRET), ["attack of 1"]);
+}
+
+#[test]
+fn the_attacker_takes_off_an_exponent_that_it_learns_after_a_run_has_raised_the_power() {
+    let messages = "A -> B: (M^Y)%V; B -> A: V%U; A -> B: (U^X)%W; B -> A: {A}sk(B); A -> B: Y, {N}(M^X)%T;";
+    // M comes out too, but only once A has stopped raising.
+    assert_eq!(powers(ROOT, messages, SECRET), ["attack of 2"]);
+}
+
+#[test]
+fn a_run_puts_an_exponent_on_a_power_that_it_hands_on_by_way_of_a_test() {
+    let messages = "A -> B: A; B -> A: G%U; {V, W} = {U^X, U}; A -> B: V%K, {N}(G^X)%T;";
+    assert_eq!(powers(ROOT, messages, SECRET), ["attack of 1"]);
+}
+
+#[test]
+fn arithmetic_in_a_power_allows_no_proof() {
+    for (power, text) in [("G^(X*Y)", "G^(X * Y)"), ("(M*X)^Y", "(M * X)^Y"), ("G^(1/(X+Y))", "G^(1 / (X + Y))")] {
+        let messages = format!("A -> B: {{N}}({power})%T;");
+        assert_eq!(powers("", &messages, SECRET), [format!("unknown: the arithmetic of {text}")]);
+    }
+    assert_eq!(powers("", "A -> B: {N}(M * G^X)%T;", SECRET), ["proved"]);
+}
