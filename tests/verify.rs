@@ -173,6 +173,17 @@ fn an_attack_says_what_it_needs() {
 }
 
 #[test]
+fn an_attack_that_needs_no_loss_is_told_without_one() {
+    let answer = verify_text(
+        "PROTOCOL P; VARIABLES A, B: Principal; Nb: Nonce; K: Skey, FRESH; Kab: Skey;
+         ASSUMPTIONS HOLDS B: A, Kab; HOLDS A: Kab; MESSAGES B -> A: B, Nb; A -> B: {Nb, B, K}Kab;
+         GOALS PRECEDES B: A | Nb; BELIEVES A: SECRET K DESPITE LATER A; END;",
+    );
+    let (first, second) = answer.stdout.split_once("Attack 2").unwrap();
+    assert!(!first.contains("obtains the secrets") && second.contains("obtains the secrets"));
+}
+
+#[test]
 fn following_the_advice_rules_out_an_exposed_server() {
     let source = spec("classic/nspk_server.capsl");
     verify_text(&source).says("declare CONSTANTS Trusted: PKUser; and assume S = Trusted.");

@@ -308,16 +308,14 @@ pub enum Order {
 }
 
 impl Order {
-    /// Every pair of agents in which the first must finish before the second starts.
+    /// Pairs of agents in which the first must finish before the second starts. All others follow from them.
     pub fn pairs(&self) -> Vec<(&Name, &Name)> {
         let (Order::Sequence(parts) | Order::Parallel(parts)) = self else { return Vec::new() };
         let mut pairs: Vec<_> = parts.iter().flat_map(Order::pairs).collect();
         if matches!(self, Order::Sequence(_)) {
-            let mut earlier = Vec::new();
-            for part in parts {
-                let agents = part.agents();
-                pairs.extend(earlier.iter().flat_map(|&first| agents.iter().map(move |&second| (first, second))));
-                earlier.extend(agents);
+            let groups: Vec<_> = parts.iter().map(Order::agents).filter(|agents| !agents.is_empty()).collect();
+            for (earlier, later) in groups.iter().zip(groups.iter().skip(1)) {
+                pairs.extend(earlier.iter().flat_map(|&first| later.iter().map(move |&second| (first, second))));
             }
         }
         pairs

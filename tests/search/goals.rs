@@ -131,3 +131,26 @@ fn a_principal_that_an_axiom_renames_is_cast_by_its_other_name() {
         capslc_compiler::compile_text(&source.replace("Al = Ma", "Ma = Al")).render_diagnostics().contains("E0109")
     );
 }
+
+#[test]
+fn a_loss_that_needs_a_run_to_finish_is_unknown_before_an_undefined_subprotocol() {
+    let source = "PROTOCOL P; VARIABLES A, B: PKUser; K: Skey, FRESH; M: Nonce, CRYPTO; CONSTANTS Rest: Pspec;
+        ASSUMPTIONS HOLDS A: B; MESSAGES A -> B: {A, {B, K}sk(A)}pk(B); PROVE AGREE B, A: K; B -> A: {M}K; INCLUDE Rest;
+        GOALS BELIEVES A: SECRET K; BELIEVES A: SECRET K DESPITE LATER B; BELIEVES B: SECRET M DESPITE OLD K; END;";
+    let unknown = "unknown: UndefinedSubprotocol";
+    assert_eq!(summary(source, Options::default()), [unknown, "proved", unknown, unknown]);
+}
+
+#[test]
+fn an_order_holds_between_agents_that_are_not_next_to_each_other() {
+    let source = |order: &str| {
+        format!(
+            "PROTOCOL P; CONSTANTS K: Skey, CRYPTO; VARIABLES A, B: PKUser; ASSUMPTIONS HOLDS A: B; HOLDS B: A;
+             MESSAGES A -> B: {{A}}K; GOALS ALIVE A: B; END;
+             ENVIRONMENT E; IMPORTS P; CONSTANTS Al, Bo: PKUser; AGENT A1 HOLDS A = Al; B = Bo; AGENT A2 HOLDS A = Bo; B = Bo;
+             AGENT B1 HOLDS B = Bo; A = Al; ORDER {order}; END;"
+        )
+    };
+    assert_eq!(summary(&source("(A1; A2; B1)"), Options::default())[1], "proved");
+    assert_eq!(summary(&source("(B1; A2; A1)"), Options::default())[1], "unreachable");
+}

@@ -107,6 +107,12 @@ impl Job {
         matches!(self.status, Status::Open)
     }
 
+    /// Has it look at no more runs than this from now on.
+    pub fn keep_to(&mut self, runs: usize) {
+        self.limit = self.limit.min(runs);
+        self.bound = self.bound.min(runs);
+    }
+
     /// Works until the claim is settled or the budget is spent.
     pub fn work(&mut self, tools: &Tools, budget: &mut Budget) {
         let whole = budget.clone();

@@ -7,6 +7,7 @@
 //! - the search finds that no two runs get there with the same values;
 //! - each run has a partner that names it by one of its fresh values, so no two runs share that partner.
 
+use cil::roles::Role;
 use cil::{Assertion, Located, Loss, Name, Property};
 
 use crate::claim::{Claim, ClaimKind};
@@ -20,6 +21,9 @@ pub trait Jobs {
     /// The job for a claim, which is started if it is new, and gets further turns only while it is asked for.
     /// A refutation is replayed against the goal, if one is given.
     fn ask(&mut self, claim: Claim, goal: Option<&Located>) -> &Job;
+
+    /// The same, if only a refutation with fewer runs than this is of any use.
+    fn ask_below(&mut self, claim: Claim, goal: &Located, runs: usize) -> &Job;
 }
 
 /// What is known of a goal or claim so far.
@@ -73,12 +77,14 @@ pub fn verdict(model: &Model, index: usize, runs: Option<usize>, stop: Stop, job
     let Some((claim, never)) = claims.filter(|(claim, _)| !claim.steps.is_empty()) else {
         return Verdict::Unknown(Reason::UndefinedSubprotocol);
     };
+    let role = claim.role;
     let found = match goal.assertion.core() {
         Assertion::Precedes { injective: true, .. } => injective(model, claim, goal, runs, jobs),
         _ => finding(jobs.ask(claim, Some(goal))),
     };
     let bounded = match found {
         Finding::Attack { attack, smallest, .. } => return Verdict::Attack { attack, smallest },
+        _ if waits_for_an_end(model, goal, role) => return Verdict::Unknown(Reason::UndefinedSubprotocol),
         Finding::Holds => None,
         Finding::Unsettled { covered, doubt, stop: own } => Some((covered, doubt, own.unwrap_or(stop))),
     };
@@ -93,6 +99,19 @@ pub fn verdict(model: &Model, index: usize, runs: Option<usize>, stop: Stop, job
         (Ok(Some(needed)), Some((runs, None, stop))) if needed <= runs => Verdict::Bounded { runs, stop },
         (Ok(_), Some((_, None, stop))) => Verdict::Unknown(Reason::Stopped(stop)),
     }
+}
+
+/// Does the goal speak of finished runs of a role whose runs all stop at an undefined subprotocol?
+fn waits_for_an_end(model: &Model, goal: &Located, checked: usize) -> bool {
+    let roles = &model.roles.roles;
+    let is_endless = |role: &Role| role.steps.iter().all(|step| !step.is_final);
+    let is_idle = |loss: &Loss| match loss {
+        Loss::Exposed(_) => false,
+        Loss::Later(_) => is_endless(&roles[checked]),
+        Loss::Old(name) => roles.iter().any(|role| role.slot_of(name).is_some() && is_endless(role)),
+    };
+    let compared = if let Assertion::Agree { roles, .. } = goal.assertion.core() { &roles[..] } else { &[] };
+    goal.losses.iter().any(is_idle) || roles.iter().any(|role| compared.contains(&role.principal) && is_endless(role))
 }
 
 /// The runs of an execution that refutes a [`ClaimKind::Never`], or `None` if there is none.
@@ -147,6 +166,10 @@ fn injective(model: &Model, claim: Claim, goal: &Located, limit: Option<usize>, 
         let fewest = 2 * count - 1;
         match &found {
             Finding::Attack { runs, .. } if *runs <= fewest => break,
+            &Finding::Attack { runs, .. } => {
+                found = combine(found, finding(jobs.ask_below(partners(count), goal, runs)));
+                continue;
+            }
             Finding::Unsettled { covered, .. } if *covered < fewest => break,
             Finding::Holds if count == 3 && is_unshared(model, &claim, peer, &variables, jobs) => break,
             Finding::Holds if agents.is_none() && limit.is_some_and(|limit| limit < fewest) && count > 2 => {

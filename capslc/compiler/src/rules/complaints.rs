@@ -194,6 +194,13 @@ impl Generator<'_, '_> {
         .note("if that is not meant, name it among the keys of the `INVERT` axiom, or add an axiom that verifies it")
     }
 
+    pub(super) fn does_not_verify<T>(&self, role: usize, variable: &Name, within: &Written<T>) -> Diagnostic {
+        let (who, name) = (self.who(role), self.notation.name(variable));
+        Diagnostic::warning("W0110", within.place_of(variable), format!("{who} does not check the signature `{name}`"))
+            .note(format!("{who} cannot compute the definition of `{name}`, and so accepts any value in its place"))
+            .note("write the signature out here, or name the roles that the definition is for if that is meant")
+    }
+
     pub(super) fn never_assigned<T>(
         &self,
         role: usize,

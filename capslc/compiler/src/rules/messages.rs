@@ -116,6 +116,9 @@ impl Generator<'_, '_> {
         for term in &reading.unchecked {
             self.diagnostics.push(self.cannot_check(role, term, within));
         }
+        for name in &reading.unverified {
+            self.diagnostics.push(self.does_not_verify(role, name, within));
+        }
         reading.patterns.iter().try_for_each(|pattern| self.measure(role, pattern, within.span).map(drop))?;
         Ok(reading)
     }

@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use cil::algebra::Bindings;
-use cil::prelude::{ATOM, BITWISE, CAT, FIELD, KEYPAIR, PUB};
+use cil::prelude::{ATOM, BITWISE, CAT, FIELD, KEYPAIR, PED, PUB, SK};
 use cil::{Name, Property, Statement, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -33,6 +33,8 @@ pub struct Reading {
     pub checked: Vec<Term>,
     /// What an opened part hides although the role might be expected to check it.
     pub unchecked: Vec<Term>,
+    /// The definitions that it takes as plain variables, although they are signatures that it could check.
+    pub unverified: Vec<Name>,
     pub obstacle: Option<Obstacle>,
 }
 
@@ -69,7 +71,7 @@ struct Opening<'a> {
 
 /// Reads the fields, and adds what they give to the role's knowledge.
 pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<'m>, names: &mut Generated) -> Reading {
-    let mut learned: FxHashSet<Name> = FxHashSet::default();
+    let (mut learned, mut defined): (FxHashSet<Name>, Vec<(Name, &Term)>) = Default::default();
     let extraction = loop {
         let extraction = extract(fields, knowledge, theory);
         let mut solver = knowledge.solver(theory);
@@ -80,6 +82,7 @@ pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<
             break extraction;
         }
         // The role cannot see through these after all, so it starts again with them as values of their own.
+        defined.extend(plain.iter().filter_map(|name| Some((name.clone(), knowledge.definition(name)?))));
         knowledge.held.extend(plain.iter().cloned());
         learned.extend(plain);
     };
@@ -104,6 +107,9 @@ pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<
     let solver = knowledge.solver(theory);
     let pattern = |field: &Term| write_out(solver.compute(field).unwrap_or_else(|_| field.clone()), &reading.kept);
     reading.patterns = fields.iter().map(pattern).collect();
+    let is_signed =
+        |term: &Term| term.head == PED && term.args[0].head == SK && solver.compute(&term.args[0].args[0]).is_ok();
+    reading.unverified = defined.into_iter().filter(|(_, value)| is_signed(value)).map(|(name, _)| name).collect();
     let is_same = |(part, slot): (Term, Term)| Statement::Equal(pattern(&part), slot);
     let is_paired = |key: Term| Statement::Boolean(Term::apply(KEYPAIR, [key.clone(), Term::apply(PUB, [key])]));
     reading.tests =

@@ -87,7 +87,7 @@ impl Story {
         stories.zip(conclusions).collect()
     }
 
-    /// Is `other` this story, or its beginning?
+    /// Is `other` this story, or a beginning of it that lacks none of its losses?
     fn begins_with(&self, other: &Story) -> bool {
         let same_run = |(one, two): (&Run, &Run)| {
             (&one.principal, &one.role, &one.partners) == (&two.principal, &two.role, &two.partners)
@@ -104,6 +104,7 @@ impl Story {
             && ours.abbreviations.starts_with(&theirs.abbreviations)
             && other.steps.len() <= self.steps.len()
             && self.steps.iter().zip(&other.steps).all(same_step)
+            && self.steps[other.steps.len()..].iter().all(|step| !matches!(step.line, Line::Leak(_)))
     }
 
     fn absorb(&mut self, other: Story) {

@@ -4,6 +4,7 @@ use std::mem::take;
 
 use cil::roles::{self, Origin, Parameter, Role};
 use cil::{Assertion, Name, prelude};
+use rustc_hash::FxHashMap;
 
 use super::build::Builder;
 use super::laws::Oracle;
@@ -85,18 +86,19 @@ impl<'a> Model<'a> {
 
     pub(super) fn order_agents(&mut self) {
         let Some(environment) = self.scenario() else { return };
-        let written = |agent: &Agent| environment.agents.iter().find(|other| other.name == agent.name);
-        let position = |agents: &[Agent], name: &Name| agents.iter().position(|agent| agent.name == *name);
+        let positions: FxHashMap<Name, usize> = self.agents.iter().map(|agent| agent.name.clone()).zip(0..).collect();
         let mut ordered = vec![false; self.agents.len()];
         for (first, second) in environment.order.iter().flat_map(cil::Order::pairs) {
-            if let Some((first, second)) = position(&self.agents, first).zip(position(&self.agents, second)) {
+            if let Some((&first, &second)) = positions.get(first).zip(positions.get(second)) {
                 self.agents[second].after.push(first);
                 (ordered[first], ordered[second]) = (true, true);
             }
         }
-        for index in (0..self.agents.len()).filter(|&index| !ordered[index]) {
-            let bindings = |index: usize| written(&self.agents[index]).map(|agent| &agent.bindings);
-            self.agents[index].twin = (0..index).rfind(|&other| !ordered[other] && bindings(other) == bindings(index));
+        let mut latest = FxHashMap::default();
+        for agent in &environment.agents {
+            if let Some(&index) = positions.get(&agent.name).filter(|&&index| !ordered[index]) {
+                self.agents[index].twin = latest.insert(&agent.bindings, index);
+            }
         }
     }
 }

@@ -84,4 +84,10 @@ impl Jobs for Desk<'_, '_> {
         let number = self.number(self.scenario, claim, goal);
         &self.jobs[number]
     }
+
+    fn ask_below(&mut self, claim: Claim, goal: &Located, runs: usize) -> &Job {
+        let number = self.number(self.scenario, claim, Some(goal));
+        self.jobs[number].keep_to(runs - 1);
+        &self.jobs[number]
+    }
 }
