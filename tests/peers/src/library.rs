@@ -65,8 +65,12 @@ pub fn folder(shelf: &str) -> PathBuf {
 
 /// The CAPSL files of a shelf, in order.
 pub fn shelf(name: &str) -> Result<Vec<PathBuf>> {
-    let folder = folder(name);
-    let entries = fs::read_dir(&folder).with_context(|| format!("cannot read {}", folder.display()))?;
+    files_in(&folder(name))
+}
+
+/// The CAPSL files of a folder, in order.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
     let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     files.retain(|file| file.extension().is_some_and(|extension| extension == "capsl"));
     files.sort();

@@ -33,6 +33,9 @@ pub struct Options {
     /// Only the protocols whose names contain this
     #[arg(long, value_name = "TEXT", default_value = "")]
     only: String,
+    /// Take the shelves, such as `classic` and `modern`, from this folder instead of the library
+    #[arg(long, value_name = "DIR")]
+    specs: Option<PathBuf>,
     /// The CPU seconds for each run of a peer; three times as many on generated protocols, and five times for
     /// ProVerif on modern ones
     #[arg(long, value_name = "SECONDS", default_value_t = 2)]
@@ -99,7 +102,9 @@ impl Bench<'_> {
     }
 
     fn shelves(&self, names: &[&str]) -> Result<Vec<PathBuf>> {
-        Ok(library::shelves(names)?.into_iter().filter(|file| self.wants(&library::stem(file))).collect())
+        let folder = |name| self.options.specs.as_ref().map_or_else(|| library::folder(name), |specs| specs.join(name));
+        let files = names.iter().map(|&name| library::files_in(&folder(name))).collect::<Result<Vec<_>>>()?;
+        Ok(files.into_iter().flatten().filter(|file| self.wants(&library::stem(file))).collect())
     }
 
     fn generate(&self, name: &str, text: &str) -> Result<PathBuf> {
