@@ -43,3 +43,13 @@ fn two_long_concatenations_do_not_have_all_their_unifiers_listed() {
     );
     assert_eq!(summary(&source, untyped()), ["attack of 1"]);
 }
+
+#[test]
+fn an_attack_that_keeps_to_types_is_found_however_many_runs_it_takes() {
+    let wrapped = (0..7).fold("N".to_owned(), |inner, _| format!("{{{inner}}}K"));
+    let source = format!(
+        "PROTOCOL P; CONSTANTS K: Skey, CRYPTO; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; X, Y: Atom;
+         ASSUMPTIONS HOLDS A: B; MESSAGES A -> B: {wrapped}%{{X}}K; B -> A: X%Y; GOALS BELIEVES A: SECRET N; END;"
+    );
+    assert_eq!(summary(&source, untyped()), ["attack of 8"]);
+}

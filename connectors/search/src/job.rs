@@ -8,7 +8,7 @@ use cil::trace::{Attack, Trace};
 
 use crate::Stop;
 use crate::accomplice::with_one_accomplice;
-use crate::backward::{self, Conjectures, Distinct, Found, Pass, Query, Scope};
+use crate::backward::{self, Conjectures, Distinct, Found, Pass, Query};
 use crate::budget::Budget;
 use crate::claim::{Claim, ClaimKind, Lemmas};
 use crate::horn::{Purpose, Saturated};
@@ -41,6 +41,8 @@ pub struct Job {
     limit: usize,
     /// The bound of the next pass.
     bound: usize,
+    /// With `--untyped`, the bound of the next pass that keeps to types, until those can find nothing.
+    typed_bound: Option<usize>,
     /// How many turns it has had.
     pub turns: u32,
     /// No refutation has this many runs or fewer.
@@ -70,6 +72,8 @@ pub struct Refutation {
 /// What a job works with.
 pub struct Tools<'t> {
     pub model: &'t Model<'t>,
+    /// The same scenario with types, if the model has none.
+    pub typed: Option<&'t Model<'t>>,
     pub interpreter: &'t Interpreter<'t>,
     pub lemmas: &'t Lemmas,
     pub threads: &'t Threads,
@@ -93,7 +97,9 @@ impl Job {
             goal,
             rank,
             limit,
-            bound,
+            // Without types each further run costs so much more that no small bound is worth skipping.
+            bound: if model.untyped && rank < 3 { bound.min(2) } else { bound },
+            typed_bound: Some(bound),
             turns: rivals.saturating_sub(1) as u32,
             covered: 0,
             doubt,
@@ -142,7 +148,7 @@ impl Job {
         if self.turns == 0 && self.claim.kind == ClaimKind::Never && tools.model.environment.is_none() {
             self.try_as_intended(tools, budget);
         }
-        if self.turns == 0 && tools.model.untyped && self.is_open() {
+        if self.is_open() {
             self.try_with_types(tools, budget);
         }
         while self.is_open() && !budget.is_spent() {
@@ -163,19 +169,35 @@ impl Job {
     }
 
     fn try_as_intended(&mut self, tools: &Tools, budget: &mut Budget) {
-        let query = Query { scope: Scope::Intended, ..self.query(tools, self.bound, self.bound) };
+        let query = Query { is_intended: true, ..self.query(tools, self.bound, self.bound) };
         if let Some(found) = budget.extra(budget.steps(), |budget| self.search(query, tools, budget)).found {
             self.status = self.polish(tools, budget, found);
         }
     }
 
-    /// Without types the search is far wider, and an execution that keeps to them often serves as well.
+    /// Without types the search is far wider, and an execution that keeps to them mostly serves as well.
     fn try_with_types(&mut self, tools: &Tools, budget: &mut Budget) {
-        let query = Query { scope: Scope::WellTyped, ..self.query(tools, self.bound, self.bound) };
-        let pass = budget.extra(POLISH_STEPS, |budget| self.search(query, tools, budget));
-        // From here on each further run costs so much more that no small bound is worth skipping.
-        self.bound = self.bound.min(2);
-        if let Some(found) = pass.found {
+        let (lemmas, Some(model), Some(goal)) = (Lemmas::default(), tools.typed, &self.goal) else { return };
+        let untyped = |trace: &Trace| Trace { untyped: true, ..trace.clone() };
+        let judge = |trace: &Trace| self.replay(tools.interpreter, goal, untyped(trace)).map(drop);
+        let mut next = self.typed_bound;
+        let found = budget.extra(budget.steps(), |budget| {
+            while let Some(bound) = next.map(|bound| bound.min(self.limit)) {
+                let query = Query { turn: self.turns, ..Query::new(model, &self.claim, &lemmas, bound) };
+                let pass = backward::search(query, tools.threads, tools.stress, budget, &judge);
+                if !pass.complete && pass.found.is_none() {
+                    break;
+                }
+                next = (pass.cut && bound < self.limit).then(|| bound + bound.div_ceil(4));
+                if let Some(found) = pass.found {
+                    next = None;
+                    return judge(&found.trace).is_ok().then(|| Found { trace: untyped(&found.trace), ..found });
+                }
+            }
+            None
+        });
+        self.typed_bound = next;
+        if let Some(found) = found {
             self.status = self.polish(tools, budget, found);
         }
     }

@@ -98,26 +98,17 @@ pub struct Query<'m> {
     /// A trace with no more runs than this ends the pass. After a larger one it goes on to look for a smaller.
     pub enough: usize,
     pub distinct: Distinct,
-    pub scope: Scope,
+    /// Does it look at one execution only? See `intended`.
+    pub is_intended: bool,
     /// How many turns the claim has had.
     pub turn: u32,
-}
-
-/// The executions that a pass looks at.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
-    All,
-    /// Those whose variables keep to their types, although the model does not ask it.
-    WellTyped,
-    /// See `intended`.
-    Intended,
 }
 
 impl<'m> Query<'m> {
     /// Any trace within the bound, in a first turn.
     pub fn new(model: &'m Model<'m>, claim: &'m Claim, lemmas: &'m Lemmas, bound: usize) -> Self {
         let (enough, distinct) = (bound, Distinct::Nowhere);
-        Query { model, claim, lemmas, clauses: None, bound, slack: 0, enough, distinct, scope: Scope::All, turn: 0 }
+        Query { model, claim, lemmas, clauses: None, bound, slack: 0, enough, distinct, is_intended: false, turn: 0 }
     }
 }
 

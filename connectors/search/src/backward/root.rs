@@ -5,7 +5,7 @@ use cil::{Loss, Name};
 use super::induction::Timing;
 use super::order::Moment;
 use super::pattern::{Constraint, Run};
-use super::{Query, Scope, Search, Stop};
+use super::{Query, Search, Stop};
 use crate::claim::{ClaimKind, Lemma};
 use crate::model::Template;
 use crate::terms::{Head, Kind, Sort, Term};
@@ -82,7 +82,7 @@ impl Template {
 impl<'m> Search<'m, '_> {
     pub(super) fn roots(&mut self) -> Result<(), Stop> {
         self.plan.end = self.pattern.order.moments(1);
-        if self.query.scope == Scope::Intended {
+        if self.query.is_intended {
             return self.intended_roots();
         }
         let claim = self.query.claim;

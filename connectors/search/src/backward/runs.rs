@@ -1,8 +1,8 @@
 //! Adds runs to a pattern, and has them take steps.
 
+use super::Search;
 use super::order::Moment;
 use super::pattern::{Constraint, Run, Task};
-use super::{Scope, Search};
 use crate::model::{Condition, Demands};
 use crate::terms::{Shift, Term};
 
@@ -45,12 +45,6 @@ impl<'m> Search<'m, '_> {
             return None;
         }
         let shift = self.store.copy(model.templates[template].block);
-        for (name, term) in
-            steps.iter().flat_map(|step| &step.bindings).filter(|_| self.query.scope == Scope::WellTyped)
-        {
-            let declared = model.theory.signature.get(name)?;
-            self.store.restrict(*term + shift, model.sorts.of_type(&declared.ty)).then_some(())?;
-        }
         let (start, generation) = (self.pattern.order.moments(steps.len()), self.pattern.counts.generation + 1);
         self.pattern.runs.push(Run { template, shift, step: 0, agent, start, generation });
         self.pattern.counts.generation = generation;

@@ -10,6 +10,8 @@ use crate::verdict::Jobs;
 
 /// A protocol with more sources than this is large.
 const MANY_SOURCES: usize = 100;
+/// The turns that go into looking for a smaller attack than the one in hand.
+const POLISH_TURNS: u32 = 3;
 
 pub struct Desk<'d, 'a> {
     pub scenarios: &'d [Scenario<'a>],
@@ -86,8 +88,11 @@ impl Jobs for Desk<'_, '_> {
     }
 
     fn ask_below(&mut self, claim: Claim, goal: &Located, runs: usize) -> &Job {
-        let number = self.number(self.scenario, claim, Some(goal));
+        let (waiting, number) = (self.asked.len(), self.number(self.scenario, claim, Some(goal)));
         self.jobs[number].keep_to(runs - 1);
+        if self.jobs[number].turns >= POLISH_TURNS {
+            self.asked.truncate(waiting);
+        }
         &self.jobs[number]
     }
 }

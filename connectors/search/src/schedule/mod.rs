@@ -29,6 +29,8 @@ type Clauses = Result<Arc<Saturated>, u64>;
 
 struct Scenario<'a> {
     model: Model<'a>,
+    /// The same with types, if the model has none.
+    typed: Option<Model<'a>>,
     lemmas: Lemmas,
     /// Is every execution of it one of the open scenario too?
     is_part_of_open: bool,
@@ -70,7 +72,8 @@ pub fn verify(spec: &Spec, options: &Options) -> Result<Outcome, Error> {
     let uncovered = crate::model::uncovered_law(spec, &roles, &theory, options);
     let environments = [None].into_iter().chain(selected.iter().copied().filter(Option::is_some));
     let scenario = |environment| {
-        Model::new(spec, &roles, &theory, environment, options.untyped, uncovered.clone()).map(Scenario::new)
+        let model = |untyped| Model::new(spec, &roles, &theory, environment, untyped, uncovered.clone());
+        Ok(Scenario::new(model(options.untyped)?, options.untyped.then(|| model(false)).transpose()?))
     };
     let scenarios = match environments.map(scenario).collect() {
         Ok(scenarios) => scenarios,
@@ -99,7 +102,7 @@ fn all_unknown(selected: &[Option<usize>], goals: &[usize], limit: String) -> Ou
 }
 
 impl<'a> Scenario<'a> {
-    fn new(model: Model<'a>) -> Self {
+    fn new(model: Model<'a>, typed: Option<Model<'a>>) -> Self {
         let signature = &model.theory.signature;
         let is_public_name = |value: &cil::Term| {
             value.args.is_empty()
@@ -116,7 +119,7 @@ impl<'a> Scenario<'a> {
                     && environment.agents.iter().all(names_principals)
             });
         let (lemmas, jobs) = Default::default();
-        Scenario { model, lemmas, is_part_of_open, jobs }
+        Scenario { model, typed, lemmas, is_part_of_open, jobs }
     }
 }
 

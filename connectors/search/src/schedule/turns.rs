@@ -103,9 +103,10 @@ impl Schedule<'_> {
     /// Gives each job a turn, and returns the steps that they took.
     fn search(&self, jobs: &mut [&mut Job], steps: u64) -> u64 {
         let work = |job: &mut &mut Job| {
-            let (Scenario { model, lemmas, .. }, mut budget) = (&self.scenarios[job.scenario], self.budget(steps));
+            let (Scenario { model, typed, lemmas, .. }, mut budget) =
+                (&self.scenarios[job.scenario], self.budget(steps));
             let (interpreter, threads, stress) = (&self.interpreter, &self.threads, self.options.stress);
-            job.work(&Tools { model, interpreter, lemmas, threads, stress }, &mut budget);
+            job.work(&Tools { model, typed: typed.as_ref(), interpreter, lemmas, threads, stress }, &mut budget);
             steps - budget.steps() + model.sources.len() as u64 / SOURCES_A_STEP
         };
         self.threads.map(jobs.iter_mut().collect(), work).into_iter().sum()
