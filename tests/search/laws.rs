@@ -247,3 +247,20 @@ fn the_attacker_chooses_the_key_of_an_inversion_to_suit_an_equation() {
         AXIOMS INVERT c(Q): g(Q, R) | R; h(g(Q, a)) = Q;";
     assert_eq!(summary(&sealed(laws, "c(N)%T"), Options::default()), ["attack of 1"]);
 }
+
+#[test]
+fn the_attacker_inverts_a_key_that_it_makes_from_the_other_half() {
+    let laws = "CONSTANTS s: Skey, CRYPTO; VARIABLES P: Pval; R: Skey; AXIOMS INVERT kas(P, R): R;";
+    assert_eq!(summary(&sealed(laws, "kap(s)%T, {N}s"), Options::default()), ["attack of 1"]);
+}
+
+#[test]
+fn a_key_pair_may_be_written_as_equations_or_inversions() {
+    let declared = "FUNCTIONS pk(Principal): Pkey; sk(Principal): Pkey, PRIVATE; VARIABLES U: Principal; X: Field;";
+    for laws in ["ped(sk(U), ped(pk(U), X)) = X;", "INVERT ped(pk(U), X): X | sk(U);"] {
+        let source = sealed(&format!("{declared} AXIOMS {laws}"), "{N}pk(B)");
+        assert_eq!(summary(&source, Options::default()), ["proved"], "{laws}");
+    }
+    let unpaired = capslc_compiler::compile_text(&sealed(declared, "{N}pk(B)"));
+    assert!(unpaired.render_diagnostics().contains("pair it with another key by a `keypair` axiom"));
+}

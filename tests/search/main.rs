@@ -7,6 +7,7 @@ mod laws;
 mod limits;
 mod powers;
 mod regressions;
+mod roles;
 mod untyped;
 
 use std::fmt::Write;

@@ -79,3 +79,37 @@ fn arithmetic_in_a_power_allows_no_proof() {
     }
     assert_eq!(powers("", "A -> B: {N}(M * G^X)%T;", SECRET), ["proved"]);
 }
+
+#[test]
+fn the_attacker_gets_a_base_of_another_type_than_the_variable_that_it_blinds_it_for() {
+    let laws =
+        "root(Atom, Skey): Atom; CONSTANTS s: Skey, CRYPTO; VARIABLES Q: Atom; R: Skey; AXIOMS root(Q^R, R) = Q;";
+    assert_eq!(powers(laws, "A -> B: (N^s)%V; B -> A: V%(U^s); A -> B: U%V;", SECRET), ["attack of 1"]);
+}
+
+#[test]
+fn a_power_comes_out_of_the_key_of_a_cipher_that_a_run_solves_for_its_text() {
+    let laws = format!("key(Atom): Skey; {ROOT} key({{Nx}}'Q) = Q;").replace("VARIABLES", "VARIABLES Nx: Nonce;");
+    let messages = "B -> A: G%{I}(G^x(A)); A -> B: I%T; B -> A: G%sha(G^x(A));";
+    assert_eq!(powers(&laws, messages, "ALIVE B: A;"), ["attack of 1"]);
+}
+
+#[test]
+fn arithmetic_is_seen_through_other_names() {
+    for actions in ["U = X * Y; V = U;", "{V, W} = {X * Y, G};"] {
+        let verdicts = powers("", &format!("{actions} A -> B: {{N}}(G^V)%T;"), SECRET);
+        assert!(verdicts[0].starts_with("unknown: the arithmetic of G^"), "{actions} {verdicts:?}");
+    }
+}
+
+#[test]
+fn a_reciprocal_that_no_law_undoes_allows_no_proof() {
+    let verdicts = powers("VARIABLES Q: Skey; AXIOMS Q^1 = Q;", "A -> B: X, (M^(1/X))%U, {N}M%T;", SECRET);
+    assert_eq!(verdicts, ["unknown: the arithmetic of M^(1 / X)"]);
+}
+
+#[test]
+fn a_power_with_many_known_exponents_replays() {
+    let power = (1..=12).fold("M".to_owned(), |power, exponent| format!("{power}^sha({exponent})"));
+    assert_eq!(powers(ROOT, &format!("A -> B: ({power})%U, {{N}}M%T;"), SECRET), ["attack of 1"]);
+}

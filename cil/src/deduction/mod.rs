@@ -116,7 +116,7 @@ impl<'a> Attacker<'a> {
     /// more.
     pub fn suggest(&mut self, hint: &Term) {
         for application in hint.subterms().filter(|term| !term.args.is_empty()) {
-            self.plan((Opening::hint(application), Vec::new()));
+            Opening::hints(application).for_each(|hint| self.plan((hint, Vec::new())));
             let attempts = self.setting.openings.yielding(&self.setting.algebra, application);
             attempts.into_iter().for_each(|attempt| self.plan(attempt));
         }
@@ -205,6 +205,10 @@ impl<'a> Attacker<'a> {
 
     fn attempt(&mut self, index: usize, novelties: &mut usize) {
         let Some((opening, bindings)) = self.attempts[index].take() else { return };
+        if opening.lowered_power().is_some_and(|power| self.can_raise_to(power, &bindings)) {
+            // Lowering the smaller power gives as much, and there may be a power for each set of exponents.
+            return;
+        }
         let mut wants = Wants::default();
         let mut failed = false;
         let mut completions = Vec::new();

@@ -29,16 +29,12 @@ pub(super) struct Opening {
 }
 
 impl Opening {
-    pub fn hint(application: &Term) -> Arc<Opening> {
-        let (function, inputs) = (Some(application.head.clone()), application.args.to_vec());
-        Arc::new(Opening {
-            function,
-            inputs,
-            output: application.clone(),
-            container: None,
-            finite: true,
-            yields_an_application: false,
-        })
+    /// One for each way to make the application.
+    pub fn hints(application: &Term) -> impl Iterator<Item = Arc<Opening>> {
+        let (function, inputs, output) =
+            (Some(application.head.clone()), application.args.to_vec(), application.clone());
+        let hint = Opening { function, inputs, output, container: None, finite: true, yields_an_application: false };
+        hint.rearranged().map(Arc::new)
     }
 
     fn decryption(key: Term, cipher: &Term) -> Arc<Opening> {
@@ -58,6 +54,11 @@ impl Opening {
         let is_alike =
             || self.output == equation.output && self.inputs.iter().all(|input| equation.inputs.contains(input));
         self.function.is_none() && equation.function.is_some() && is_alike()
+    }
+
+    /// The input whose base it yields, if any.
+    pub fn lowered_power(&self) -> Option<&Term> {
+        self.inputs.iter().find(|input| input.head == EXP && input.args[0] == self.output)
     }
 
     /// The opening, and one more for each other way to apply its function so that it makes the same term.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Attacker, Wants};
+use crate::algebra::Bindings;
 use crate::prelude::{CAT, EXP, XOR};
 use crate::trace::{How, Recipe};
 use crate::{Name, Property, Status, Symbol, Term};
@@ -119,6 +120,17 @@ impl Attacker<'_> {
                 power = self.applied(&value.head, &[power, self.synthesize(exponent, steps, wants)?])?;
             }
             (power.value == *value).then_some(power.how)
+        })
+    }
+
+    /// Can the attacker get this instance of a power by raising another power that it has, once?
+    pub(super) fn can_raise_to(&self, power: &Term, bindings: &Bindings) -> bool {
+        let algebra = &self.setting.algebra;
+        let Ok(power) = algebra.instantiate(power, bindings) else { return false };
+        algebra.splits(&power).into_iter().flatten().any(|[lower, exponent]| {
+            lower.head == EXP
+                && self.known.contains_key(&lower)
+                && self.synthesize(&exponent, 0, &mut Wants::default()).is_some()
         })
     }
 

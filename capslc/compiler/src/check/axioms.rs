@@ -1,6 +1,6 @@
 //! Checks axioms, and sorts them into equations, `INVERT`s, key pairs and the rest.
 
-use cil::prelude::{DIV, EXP, FIELD, KEYPAIR, ONE, TRUE};
+use cil::prelude::{DIV, EXP, FIELD, KEYPAIR, ONE, PED, PK, PKEY, PUB, SK, TRUE};
 use cil::{Axiom, Law, Name, Property, Source, Statement, Term};
 use rustc_hash::FxHashSet;
 
@@ -27,7 +27,7 @@ impl<'p> Checker<'p, '_> {
             _ => self.statement(axiom).and_then(|statement| self.law(axiom, statement)),
         };
         if self.within_limits(axiom.span) {
-            laws.extend(law.map(|law| (law, axiom.span)));
+            laws.extend(law.map(|law| (self.key_pair_of(&law).unwrap_or(law), axiom.span)));
         }
         self.places.clear();
     }
@@ -74,6 +74,28 @@ impl<'p> Checker<'p, '_> {
             return self.fail(Diagnostic::error("E0109", part.span, message).note(note));
         }
         Some(Law::Invertible { term, part: obtained, keys })
+    }
+
+    /// The `keypair` axiom that a law comes to if it lets one function of the user's undo `ped` under another. Left as it
+    /// is, anyone could undo that by the law of `pub` as well.
+    fn key_pair_of(&self, law: &Law) -> Option<Law> {
+        let (cipher, text, key) = match law {
+            Law::Equation { left, right } if left.head == PED => (&left.args[1], right, &left.args[0]),
+            Law::Invertible { term, part, keys } if keys.len() == 1 => (term, part, &keys[0]),
+            _ => return None,
+        };
+        let (PED, [other, body]) = (cipher.head.as_str(), &*cipher.args) else { return None };
+        let signature = self.algebra.signature();
+        let is_half = |[half, rest]: [&Term; 2]| {
+            !signature.is_variable(&half.head)
+                && ![PK, SK, PUB, &rest.head].contains(&half.head.as_str())
+                && self.algebra.fits(half, PKEY)
+                && self.stray_variable(half, &[rest]).is_none()
+                && half.subterms().all(|part| part != text)
+        };
+        let is_any_text = body == text && signature.is_variable(&text.head) && self.algebra.type_of(text) == FIELD;
+        (is_any_text && is_half([key, other]) && is_half([other, key]))
+            .then(|| Law::Keypair(key.min(other).clone(), key.max(other).clone()))
     }
 
     /// A variable of `term` that none of the `sources` has.

@@ -15,6 +15,7 @@ impl<'m> Generator<'m, '_> {
     pub(super) fn act(&mut self, role: usize, action: &'m Action) -> Flow {
         self.begin_step(role);
         if let Action::Statement(statement) = action {
+            self.check_truth(&statement.value, statement);
             self.perform(role, &statement.value, statement)?;
         }
         self.fill_awaited(role)?;
@@ -32,6 +33,7 @@ impl<'m> Generator<'m, '_> {
     /// Each role that makes the test takes a step into the branch where the condition `holds`, or fails.
     pub(super) fn test(&mut self, test: &Test, holds: bool) -> Flow {
         self.point.branched = self.moment + 1;
+        self.check_truth(&test.condition.value, test.condition);
         for (position, tester) in test.roles.iter().enumerate() {
             let role = self.rules.role_of[tester];
             self.begin_step(role);
@@ -65,7 +67,9 @@ impl<'m> Generator<'m, '_> {
     ) -> Result<Statement, Box<Diagnostic>> {
         let computed = statement.terms().into_iter().map(|term| self.compute(role, term, within, purpose));
         let computed = RefCell::new(computed.collect::<Result<Vec<_>, _>>()?.into_iter());
-        Ok(statement.map_terms(&|term| computed.borrow_mut().next().unwrap_or_else(|| term.clone())))
+        let condition = statement.map_terms(&|term| computed.borrow_mut().next().unwrap_or_else(|| term.clone()));
+        self.check_new_values(role, &condition, within);
+        Ok(condition)
     }
 
     /// `left = right` is a test if the role can compute `left`. Otherwise it reads `left` as a receiver would.
@@ -77,7 +81,11 @@ impl<'m> Generator<'m, '_> {
         if pattern.as_name().is_some_and(|name| reading.learned.contains(name)) {
             return self.assign(role, pattern.head, value, within);
         }
-        self.step(role).tests.push(Statement::Equal(pattern, value));
+        let test = Statement::Equal(pattern, value);
+        if reading.learned.is_empty() {
+            self.check_new_values(role, &test, within);
+        }
+        self.step(role).tests.push(test);
         self.learn(role, &reading);
         Ok(())
     }

@@ -21,7 +21,7 @@ pub enum Purpose {
 }
 
 impl Generator<'_, '_> {
-    fn who(&self, role: usize) -> &str {
+    pub(super) fn who(&self, role: usize) -> &str {
         self.notation.name(&self.script.roles[role])
     }
 
@@ -144,6 +144,16 @@ impl Generator<'_, '_> {
             false => format!("{who} {problem}: it needs `{}`", self.notation.term(needed)),
         };
         let mut error = Diagnostic::error("E0119", place.unwrap_or(within.span), problem).note(self.inventory(role));
+        if let Some(key) =
+            part.args.first().filter(|key| part.head == cil::prelude::PED && key.head != cil::prelude::PK)
+            && matches!(obstacle, Obstacle::Opaque { .. })
+        {
+            let name = self.notation.term(key);
+            error = error.note(match key.args.is_empty() {
+                true => format!("`{name}` came in a message, so it counts as a public key, and opens nothing"),
+                false => format!("nothing undoes `{name}`: pair it with another key by a `keypair` axiom"),
+            });
+        }
         let solver = self.knowledge(role).solver(self.theory);
         let mut lacking = Vec::new();
         self.knowledge(role).lacking(needed, self.theory, &mut lacking);
@@ -226,6 +236,12 @@ impl Generator<'_, '_> {
             format!("the definition of `{name}` must be of type `{wanted}`"),
         )
         .caption(format!("for {} this is `{value}`, of type `{found}`", self.who(role)))
+    }
+
+    pub(super) fn defined_too_late(&self, role: usize, definition: &Definition) -> Diagnostic {
+        let (who, name) = (self.who(role), self.notation.name(&definition.variable.name));
+        Diagnostic::error("E0113", definition.variable.span, format!("{who} already has a value for `{name}` here"))
+            .note("use a new variable, or move the definition to the protocol that first uses this one")
     }
 
     pub(super) fn fresh_but_shared(&self, variable: &Variable) -> Diagnostic {

@@ -40,12 +40,14 @@ pub struct Solver<'a, 'm> {
     pub knowledge: &'a Knowledge<'m>,
     /// What has been taken out of a message that is still being read.
     pub extracted: Option<&'a FxHashSet<Term>>,
+    /// Does it build a part anew where it can, although it has kept the one that it received?
+    pub rebuilds: bool,
     attempts: Cell<usize>,
 }
 
 impl<'m> Knowledge<'m> {
     pub fn solver<'a>(&'a self, theory: &'a Theory<'m>) -> Solver<'a, 'm> {
-        Solver { theory, knowledge: self, extracted: None, attempts: Cell::new(0) }
+        Solver { theory, knowledge: self, extracted: None, rebuilds: false, attempts: Cell::new(0) }
     }
 
     /// The term that a variable stands for, unless the role has come to hold it as a plain variable.
@@ -103,8 +105,11 @@ impl Solver<'_, '_> {
 
     fn build(&self, term: &Term, depth: usize, rewriting: bool) -> Result<Term, Term> {
         let knowledge = self.knowledge;
+        let args = || term.args.iter().map(|arg| self.build(arg, depth, rewriting)).collect::<Result<_, _>>();
         if let Some(part) = knowledge.parts.get(term) {
-            return Ok(part.clone());
+            let is_kept = self.rebuilds && part.args.is_empty() && !term.args.is_empty() && self.may_apply(term);
+            let anew = is_kept.then(args).and_then(Result::ok);
+            return Ok(anew.map_or_else(|| part.clone(), |args| apply(&term.head, args)));
         } else if self.extracted.is_some_and(|extracted| extracted.contains(term)) {
             return Ok(term.clone());
         } else if let Some(name) = term.as_name() {
@@ -114,7 +119,6 @@ impl Solver<'_, '_> {
                 None => Err(term.clone()),
             };
         }
-        let args = || term.args.iter().map(|arg| self.build(arg, depth, rewriting)).collect::<Result<_, _>>();
         let direct = if self.may_apply(term) { args().map(|args| apply(&term.head, args)) } else { Err(term.clone()) };
         direct
             .or_else(|missing| if rewriting { self.build_otherwise(term, depth).ok_or(missing) } else { Err(missing) })

@@ -65,7 +65,12 @@ impl Generator<'_, '_> {
         purpose: Purpose,
     ) -> Result<Term, Box<Diagnostic>> {
         self.admit(role, term, within.span)?;
-        let attempt = |this: &Self| this.knowledge(role).solver(this.theory).compute_as_written(term);
+        self.check_keys(role, term, within);
+        let attempt = |this: &Self| {
+            let mut solver = this.knowledge(role).solver(this.theory);
+            solver.rebuilds = !matches!(purpose, Purpose::Send);
+            solver.compute_as_written(term)
+        };
         let computed = attempt(self).or_else(|_| {
             self.make_fresh(role, term, within);
             attempt(self)

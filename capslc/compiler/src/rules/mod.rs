@@ -3,6 +3,7 @@
 
 mod actions;
 mod complaints;
+mod doubts;
 mod generated;
 mod knowledge;
 mod messages;

@@ -114,7 +114,8 @@ pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<
     let is_paired = |key: Term| Statement::Boolean(Term::apply(KEYPAIR, [key.clone(), Term::apply(PUB, [key])]));
     reading.tests =
         earlier.into_iter().map(is_same).chain(extraction.foreign_keys.into_iter().map(is_paired)).collect();
-    let written = reading.patterns.iter().flat_map(Term::subterms).filter_map(Term::as_name);
+    let matched = reading.patterns.iter().chain(reading.tests.iter().flat_map(Statement::terms));
+    let written = matched.flat_map(Term::subterms).filter_map(Term::as_name);
     reading.learned = written.filter(|&name| learned.remove(name)).cloned().collect();
     reading.undone = reading.learned.iter().filter(|&name| !extraction.plain.contains(name)).cloned().collect();
     reading
@@ -196,12 +197,13 @@ impl<'a> Solver<'a, '_> {
     }
 
     /// Does the law of `pub` let the role open this ciphertext? A variable that came in a message most likely holds a
-    /// public key, for which the law does not hold, unless it is FRESH or the ciphertext is under its `pub`.
+    /// public key, for which the law does not hold, unless it is FRESH or the ciphertext is under its `pub`. So does a
+    /// public function of names.
     fn has_public_half(&self, key: &Term, ciphertext: &Term) -> bool {
         let Some(value) = self.unfoldings(key).last() else { return false };
         let is_fresh = self.theory.signature().has(&value.head, Property::Fresh);
-        self.theory.algebra.has_public_half(&value)
-            && (!self.is_foreign(&value) || is_fresh || ciphertext.args[0] != *key)
+        let is_public = self.is_foreign(&value) && !is_fresh || self.theory.is_public_key_of_names(&value);
+        self.theory.algebra.has_public_half(&value) && (!is_public || ciphertext.args[0] != *key)
     }
 
     /// Is the key a variable whose value another party chose?

@@ -84,6 +84,9 @@ impl<'m> Generator<'m, '_> {
         for (role, principal) in self.script.roles.iter().enumerate() {
             let own: Vec<&Definition> = all.iter().copied().filter(|definition| definition.is_for(principal)).collect();
             let definitions = Definitions::new(&own, principal, self.notation)?;
+            if let Some(late) = own.iter().find(|definition| self.comes_too_late(role, definition)) {
+                return Err(Box::new(self.defined_too_late(role, late)));
+            }
             // A principal that a role can compute counts among those that it holds, so it needs a slot too.
             let needs_slot = |name: &&Name| self.claimed.contains(name) || self.theory.signature().is_principal(name);
             let awaited = own.iter().map(|definition| &definition.variable.name).filter(needs_slot).collect();
@@ -92,6 +95,17 @@ impl<'m> Generator<'m, '_> {
             self.spend(all.len())?;
         }
         Ok(())
+    }
+
+    /// Is the definition new, although the role has a value for the variable? One that it has received and cannot compute
+    /// would be a plain variable anyway.
+    fn comes_too_late(&self, role: usize, Definition { variable, value, .. }: &Definition) -> bool {
+        let (knowledge, name) = (self.knowledge(role), &variable.name);
+        knowledge.held.contains(name)
+            && knowledge.definitions.get(name).is_none()
+            && (knowledge.own.contains(name)
+                || knowledge.values.contains_key(name)
+                || knowledge.solver(self.theory).compute(&value.value).is_ok())
     }
 
     /// A definition may name a variable of a wider type. What that stands for, or is assigned, must not be of another.
@@ -230,6 +244,9 @@ impl<'m> Generator<'m, '_> {
     /// Notes an assumption for the next stage. A `HOLDS` must be true by now.
     pub(super) fn assume(&mut self, claim: &'m Claim, steps: &Rc<[usize]>) {
         let Assertion::Holds { role, variables } = &claim.assertion.value else {
+            if let Assertion::Statement(statement) = claim.assertion.value.core() {
+                self.check_truth(statement, &claim.assertion);
+            }
             let (segment, since) = (self.segment, self.point.branched);
             return self.rules.assumed.push(Assumed { claim, segment, since, steps: steps.clone() });
         };

@@ -1,7 +1,7 @@
 //! The axioms as an honest role uses them: ways to take a term apart, and other ways to write it.
 
 use cil::algebra::Algebra;
-use cil::prelude::{ATOM, BITWISE, CAT, CIPHERS, EXP, FIELD, KAP, KAS, PED, PUB};
+use cil::prelude::{ATOM, BITWISE, CAT, CIPHERS, EXP, FALSE, FIELD, KAP, KAS, KEYPAIR, PED, PUB, TRUE};
 use cil::{Law, Name, Signature, Symbol, Term};
 use rustc_hash::FxHashMap;
 
@@ -72,6 +72,24 @@ impl<'m> Theory<'m> {
 
     pub fn equivalences(&self, function: &str) -> &[Equivalence] {
         self.equivalences.get(function).map_or(&[], Vec::as_slice)
+    }
+
+    /// Is it a public function of principals alone?
+    pub fn is_public_key_of_names(&self, key: &Term) -> bool {
+        let signature = self.signature();
+        !key.args.is_empty()
+            && signature.get(&key.head).is_some_and(|function| signature.owners(function).is_none())
+            && key.args.iter().all(|arg| signature.is_principal(&arg.head))
+    }
+
+    /// Is it a call of a user's function that no axiom can give this truth value?
+    pub fn never_comes_to(&self, call: &Term, truth: &str) -> bool {
+        let may_give =
+            |(right, _): &(&Term, bool)| right.head == truth || ![TRUE, FALSE].contains(&right.head.as_str());
+        !call.args.is_empty()
+            && call.head != KEYPAIR
+            && self.algebra.undecided_axioms().next().is_none()
+            && !self.results.get(call.head.as_str()).into_iter().flatten().any(may_give)
     }
 
     fn add(&mut self, law: &Law) {

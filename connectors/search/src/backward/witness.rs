@@ -144,8 +144,7 @@ impl Search<'_, '_> {
             let results = if application.is_some() { application.as_slice() } else { &steps[0].sends };
             results.iter().map(|&term| term + run.shift)
         });
-        let built =
-            self.pattern.facts.all().iter().filter(|fact| fact.origin == Origin::Built && !model.rewrites.is_empty());
+        let built = self.pattern.facts.all().iter().filter(|fact| fact.origin == Origin::Built);
         let hints = applications.chain(built.map(|fact| fact.term).filter(|_| self.pattern.counts.oracles > 0));
         trace.hints = hints.map(|term| grounder.ground(term)).collect();
         self.owners().for_each(|owner| _ = grounder.ground(owner));

@@ -1,7 +1,7 @@
 //! The powers that runs and laws can bring within the attacker's reach.
 //!
 //! A position in a term is *closed* if it is inside an argument of a function that no law speaks of, or inside the key of
-//! a cipher. Nothing ever comes out of one. Take the first time that a power with base `b` and exponent `e` stands at an
+//! a cipher if no user's law speaks of any. Nothing ever comes out of one. Take the first time that a power with base `b` and exponent `e` stands at an
 //! open position of what the attacker has. Rewriting only takes exponents off, or puts a right side in. So the attacker
 //! has just applied `e`, or the power is an instance of one that stands at an open position in a right side, in what a run
 //! sends, or in what it matches to learn a variable that it sends.
@@ -70,13 +70,14 @@ impl Model<'_> {
             return 0;
         }
         let name = &self.symbols[head].name;
-        let has_it =
-            |axiom: &&Axiom| axiom.law.terms().into_iter().flat_map(cil::Term::subterms).any(|t| t.head == *name);
-        let mut laws = self.axioms().filter(has_it);
+        let speaks_of = |axiom: &Axiom, names: &[&str]| {
+            axiom.law.terms().into_iter().flat_map(cil::Term::subterms).any(|term| names.contains(&term.head.as_str()))
+        };
         match CIPHERS.contains(&name.as_str()) {
-            true => usize::from(laws.all(|law| law.source.is_none())),
-            false if laws.next().is_none() => head.arity(),
-            false => 0,
+            // A run that solves one cipher for its text puts the key into another.
+            true => usize::from(!self.axioms().any(|axiom| axiom.source.is_some() && speaks_of(axiom, &CIPHERS))),
+            false if self.axioms().any(|axiom| speaks_of(axiom, &[name])) => 0,
+            false => head.arity(),
         }
     }
 }

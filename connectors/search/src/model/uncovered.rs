@@ -40,24 +40,51 @@ fn undecided_axiom(spec: &Spec, axioms: &[&Axiom], theory: &Theory, options: &Op
 /// given laws about such powers, those are taken to be all.
 fn arithmetic_of_powers(spec: &Spec, roles: &Roles, axioms: &[&Axiom], theory: &Theory) -> Option<String> {
     let sides = axioms.iter().filter(|axiom| axiom.source.is_some()).flat_map(|axiom| axiom.law.terms());
-    if !theory.has(EXP) || sides.flat_map(Term::subterms).any(|term| has_arithmetic(term, &|term| term)) {
+    let powers: Vec<&Term> = sides.flat_map(Term::subterms).filter(|term| term.head == EXP).collect();
+    let has_inverses = powers.iter().any(|power| power.args[1].is_reciprocal());
+    if !theory.has(EXP) || powers.iter().any(|power| has_arithmetic(power, &Values::default(), true)) {
         return None;
     }
-    roles.roles.iter().find_map(|role| {
-        let assigned: FxHashMap<_, _> =
-            role.steps.iter().flat_map(|step| &step.assigned).map(|(v, t)| (v, t)).collect();
-        let mut terms = role.steps.iter().flat_map(Step::terms).flat_map(Term::subterms);
-        let power =
-            terms.find(|term| has_arithmetic(term, &|term| assigned.get(&term.head).copied().unwrap_or(term)))?;
+    let find = |terms: &mut dyn Iterator<Item = &Term>, values: &Values| {
+        let power = terms.flat_map(Term::subterms).find(|term| has_arithmetic(term, values, has_inverses))?;
         Some(format!("the arithmetic of {}", Notation::new(&spec.symbols).term(power)))
-    })
+    };
+    let agents = spec.environments.iter().flat_map(|environment| &environment.agents);
+    let exposed = spec.environments.iter().flat_map(|environment| &environment.exposed);
+    let mut given = agents.flat_map(|agent| &agent.bindings).map(|(_, value)| value).chain(exposed);
+    let in_role = |role: &Role| find(&mut role.steps.iter().flat_map(Step::terms), &values_in(role));
+    roles.roles.iter().find_map(in_role).or_else(|| find(&mut given, &Values::default()))
 }
 
-/// Is it a power of a product or quotient, or one whose exponent is worked out by `+ - * /` and is no plain `1/E`?
-fn has_arithmetic<'t>(term: &'t Term, value: &dyn Fn(&'t Term) -> &'t Term) -> bool {
+type Values<'t> = FxHashMap<&'t Name, &'t Term>;
+
+/// What the variables of a role are assigned, or matched with item by item, with other names for it looked up.
+fn values_in(role: &Role) -> Values<'_> {
+    let mut values = Values::default();
+    for step in &role.steps {
+        let mut pairs: Vec<(&Name, &Term)> = step.assigned.iter().map(|(name, value)| (name, value)).collect();
+        for test in &step.tests {
+            if let Statement::Equal(pattern, value) = test {
+                let value = values.get(&value.head).copied().unwrap_or(value);
+                let items = pattern.operands(&value.head).into_iter().zip(value.operands(&value.head));
+                let matched = [(pattern, value)].into_iter().chain(items.filter(|_| pattern.head == value.head));
+                pairs.extend(matched.filter(|(it, _)| step.learned.contains(&it.head)).map(|(it, to)| (&it.head, to)));
+            }
+        }
+        for (name, value) in pairs {
+            values.insert(name, values.get(&value.head).copied().unwrap_or(value));
+        }
+    }
+    values
+}
+
+/// Is it a power of a product or quotient, or one whose exponent is worked out by `+ - * /` and is no covered `1/E`?
+fn has_arithmetic(term: &Term, values: &Values, has_inverses: bool) -> bool {
     let (EXP, [base, exponent]) = (term.head.as_str(), &*term.args) else { return false };
-    let (base, exponent) = (value(base), value(exponent));
-    let exponent = if exponent.is_reciprocal() { value(&exponent.args[1]) } else { exponent };
+    let [base, mut exponent] = [base, exponent].map(|term| values.get(&term.head).copied().unwrap_or(term));
+    if has_inverses && exponent.is_reciprocal() {
+        exponent = values.get(&exponent.args[1].head).copied().unwrap_or(&exponent.args[1]);
+    }
     [TMS, DIV].contains(&base.head.as_str()) || [PLS, MNS, TMS, DIV].contains(&exponent.head.as_str())
 }
 

@@ -274,7 +274,11 @@ impl<'m> Flows<'m> {
                 for (i, part) in store.args(pattern).into_iter().enumerate() {
                     match store.kind(pattern) {
                         Kind::Free => self.align(pattern, part, store.arg(term, i)),
-                        Kind::Exp if i == 0 => self.align(pattern, part, store.arg(term, 0)),
+                        Kind::Exp if i == 0 => {
+                            // If the attacker can lower what it has raised, any power gives it the base of this one.
+                            let whole = self.model.may_lower(Head::EXP).then_some(term);
+                            [store.arg(term, 0)].into_iter().chain(whole).for_each(|it| self.align(pattern, part, it));
+                        }
                         Kind::Exp => {}
                         _ => store.args(term).into_iter().for_each(|other| self.align(pattern, part, other)),
                     }

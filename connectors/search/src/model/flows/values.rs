@@ -74,7 +74,10 @@ impl Flows<'_> {
                 let parts = if head == Head::XOR { store.summands(term) } else { store.args(term) };
                 pending.extend(parts.into_iter().map(|part| (part, in_part)));
             }
-            if !(in_part && head.is_pair()) && (values.several || store.sort(term).meets(sort)) {
+            // Another exponent can change the type of a power.
+            let may_fit =
+                store.sort(term).meets(sort) || self.model.may_lower(head) && sort.meets(store.skey | store.nat);
+            if !(in_part && head.is_pair()) && (values.several || may_fit) {
                 values.terms.push(term);
             }
         }

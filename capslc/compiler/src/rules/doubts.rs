@@ -1,0 +1,63 @@
+//! Warnings of what compiles, but cannot be what the writer meant.
+
+use cil::prelude::{ATOM, FALSE, PKEY, SE, TRUE};
+use cil::{Name, Statement, Term};
+
+use super::Generator;
+use crate::diagnostic::Diagnostic;
+use crate::model::Written;
+
+impl Generator<'_, '_> {
+    /// Warns of each part of a statement that asks a function for a truth value which it never has.
+    pub(super) fn check_truth<T>(&mut self, statement: &Statement, within: &Written<T>) {
+        let is_truth = |term: &Term| [TRUE, FALSE].contains(&term.head.as_str());
+        let (call, truth) = match statement {
+            Statement::Boolean(call) => (call, TRUE),
+            Statement::Equal(call, truth) | Statement::Equal(truth, call) if is_truth(truth) => (call, &*truth.head),
+            _ => return statement.parts().into_iter().for_each(|part| self.check_truth(part, within)),
+        };
+        if self.theory.never_comes_to(call, truth) {
+            let (span, function) = (within.find(call).unwrap_or(within.span), self.notation.name(&call.head));
+            let warning = Diagnostic::warning("W0111", span, format!("this is never `{truth}`"))
+                .note(format!("no equation rewrites `{function}` to `{truth}`, so no run gets past what needs that"));
+            self.diagnostics.push(match truth {
+                TRUE => warning.note("add an equation, or test a variable that the role holds"),
+                _ => warning.note("write `NOT(..)` to ask that a call is not `true`"),
+            });
+        }
+    }
+
+    /// Warns if a test asks for a value that the role makes in this very step to equal an older one.
+    pub(super) fn check_new_values(&mut self, role: usize, test: &Statement, within: &Written<Statement>) {
+        match test {
+            Statement::And(parts) => parts.iter().for_each(|part| self.check_new_values(role, part, within)),
+            Statement::Equal(left, right) => {
+                let has = |side: &Term, name: &Name| side.subterms().any(|term| term.head == *name);
+                let fresh = &self.rules.roles[role].steps[self.point.runs[role].step].fresh;
+                if let Some(made) = fresh.iter().find(|&name| has(left, name) != has(right, name)) {
+                    let (who, name) = (self.who(role), self.notation.name(made));
+                    let warning = Diagnostic::warning("W0111", within.place_of(made), "this test never passes")
+                        .note(format!("{who} does not hold `{name}`, and so makes a new value for it"))
+                        .note(format!("to read `{name}` out of a value, put the pattern on the left of an action"));
+                    self.diagnostics.push(warning);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Warns if a public key serves as a symmetric one, because the variable that stands for it is a mere `Atom`.
+    pub(super) fn check_keys<T>(&mut self, role: usize, term: &Term, within: &Written<T>) {
+        let algebra = &self.theory.algebra;
+        let keys = term.subterms().filter(|term| term.head == SE).map(|cipher| &cipher.args[0]);
+        for key in keys.filter(|key| key.args.is_empty() && algebra.type_of(key) == ATOM) {
+            let is_public = |value: Term| algebra.signature().is_subtype(algebra.type_of(&value), PKEY);
+            if self.knowledge(role).solver(self.theory).unfoldings(key).any(is_public) {
+                let name = self.notation.name(&key.head);
+                let message = format!("`{name}` is used as a symmetric key, but its value is a `Pkey`");
+                let warning = Diagnostic::warning("W0112", within.place_of(&key.head), message);
+                self.diagnostics.push(warning.note(format!("declare `{name}: Pkey`")));
+            }
+        }
+    }
+}
