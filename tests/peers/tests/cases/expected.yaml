@@ -79,6 +79,9 @@ subtype_of_principal.capsl:
 two_exposed_principals.capsl:
   - { goal: "PRECEDES A: B | K", role: B, expect: attack, evidence: [model-labelled] }
 
+unnamed_server.capsl:
+  - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
+
 xor_that_cancels.capsl:
   - { goal: "BELIEVES B: SECRET M", role: B, expect: attack, evidence: [model-labelled] }
 
