@@ -10,6 +10,7 @@ mod forerunner;
 mod horn_clauses;
 mod induction;
 mod lemma;
+mod lowering;
 mod once_stale_and_normal;
 mod openings;
 mod partner;
