@@ -179,26 +179,18 @@ impl Job {
     fn try_with_types(&mut self, tools: &Tools, budget: &mut Budget) {
         let (lemmas, Some(model), Some(goal)) = (Lemmas::default(), tools.typed, &self.goal) else { return };
         let untyped = |trace: &Trace| Trace { untyped: true, ..trace.clone() };
-        let judge = |trace: &Trace| self.replay(tools.interpreter, goal, untyped(trace)).map(drop);
-        let mut next = self.typed_bound;
-        let found = budget.extra(budget.steps(), |budget| {
-            while let Some(bound) = next.map(|bound| bound.min(self.limit)) {
-                let query = Query { turn: self.turns, ..Query::new(model, &self.claim, &lemmas, bound) };
-                let pass = backward::search(query, tools.threads, tools.stress, budget, &judge);
-                if !pass.complete && pass.found.is_none() {
-                    break;
-                }
-                next = (pass.cut && bound < self.limit).then(|| bound + bound.div_ceil(4));
-                if let Some(found) = pass.found {
-                    next = None;
-                    return judge(&found.trace).is_ok().then(|| Found { trace: untyped(&found.trace), ..found });
-                }
+        let judge = |trace: &Trace| replay(&self.claim, tools.interpreter, goal, untyped(trace)).map(drop);
+        let mut typed = budget.clone();
+        while let Some(bound) = self.typed_bound.map(|bound| bound.min(self.limit)) {
+            let query = Query { turn: self.turns, ..Query::new(model, &self.claim, &lemmas, bound) };
+            let pass = backward::search(query, tools.threads, tools.stress, &mut typed, &judge);
+            if let Some(found) = pass.found.filter(|found| judge(&found.trace).is_ok()) {
+                self.status = self.polish(tools, budget, Found { trace: untyped(&found.trace), ..found });
+                return;
+            } else if !pass.complete {
+                return;
             }
-            None
-        });
-        self.typed_bound = next;
-        if let Some(found) = found {
-            self.status = self.polish(tools, budget, found);
+            self.typed_bound = (pass.cut && bound < self.limit).then(|| bound + bound.div_ceil(4));
         }
     }
 
@@ -278,17 +270,10 @@ impl Job {
         });
         let Found { runs, trace, .. } = found.unwrap_or(best);
         let simpler = with_one_accomplice(&trace).filter(|_| is_attack);
-        let simpler = simpler.and_then(|trace| self.replay(tools.interpreter, goal, trace).ok());
-        match simpler.map_or_else(|| self.replay(tools.interpreter, goal, trace), Ok) {
+        let simpler = simpler.and_then(|trace| replay(&self.claim, tools.interpreter, goal, trace).ok());
+        match simpler.map_or_else(|| replay(&self.claim, tools.interpreter, goal, trace), Ok) {
             Ok(attack) => Status::Refuted(Refutation { runs, attack: attack.map(Arc::new) }),
             Err(error) => Status::Failed(error),
-        }
-    }
-
-    fn replay(&self, interpreter: &Interpreter, goal: &Located, trace: Trace) -> Result<Option<Attack>, ReplayError> {
-        match self.claim.kind {
-            ClaimKind::Never => interpreter.reaches(trace, goal).map(|()| None),
-            _ => interpreter.attack(trace, goal).map(Some),
         }
     }
 
@@ -302,10 +287,22 @@ impl Job {
     }
 
     fn search(&self, query: Query, tools: &Tools, budget: &mut Budget) -> Pass {
-        let replay = |trace: &Trace, goal| self.replay(tools.interpreter, goal, trace.clone()).map(drop);
+        let check = |trace: &Trace, goal| replay(&self.claim, tools.interpreter, goal, trace.clone()).map(drop);
         backward::search(query, tools.threads, tools.stress, budget, &|trace| {
-            self.goal.iter().try_for_each(|goal| replay(trace, goal))
+            self.goal.iter().try_for_each(|goal| check(trace, goal))
         })
+    }
+}
+
+fn replay(
+    claim: &Claim,
+    interpreter: &Interpreter,
+    goal: &Located,
+    trace: Trace,
+) -> Result<Option<Attack>, ReplayError> {
+    match claim.kind {
+        ClaimKind::Never => interpreter.reaches(trace, goal).map(|()| None),
+        _ => interpreter.attack(trace, goal).map(Some),
     }
 }
 

@@ -27,12 +27,15 @@
 //! 12. **Unmade.** The attacker must know a term with an unguessable value in it that is yet to be made (`making`).
 //! 13. **Forerunner.** Another run has got to the claim with the same values. The execution up to there is a shorter
 //!     attack with no more runs.
+//! 14. **Unraised.** A power has an exponent that no run can have put on its base, and that the attacker does not know
+//!     (`model::raisings`).
 //!
 //! `induction` adds one more: a term is received although a conjecture covers it.
 //!
 //! A case that needs more runs than the bound is cut, and then the search proves nothing beyond the bound.
 //!
-//! With `xor` the attacker also adds up what it knows. `reading` and `sums` give the cases for that.
+//! With `xor` the attacker also adds up what it knows. `reading` and `sums` give the cases for that, and `powers`
+//! and `lowering` those for `^`.
 
 mod chain;
 mod choose;

@@ -176,10 +176,7 @@ impl<'a> Model<'a> {
     /// Adds the destructor for the term at the first `length` positions of `path`. False if it cannot be one.
     fn add_destructor(&mut self, step: &Oracle, path: &[usize], length: usize) -> bool {
         let mut builder = Builder::new(self);
-        builder.declare_owner(step);
-        builder.declare_loosely(step);
-        let mut args: Vec<Term> = step.premises.iter().map(|premise| builder.pattern(premise)).collect();
-        let root = step.function.as_ref().map(|f| builder.pattern(&cil::Term::apply(f.clone(), step.premises.clone())));
+        let (mut args, root) = builder.premises(step);
         let part = builder.pattern(&step.results[0]);
         let block = builder.block();
         let store = &mut self.store;
@@ -233,6 +230,16 @@ impl<'a> Model<'a> {
     pub(super) fn lacks_values(&self, terms: impl IntoIterator<Item = Term>) -> bool {
         let store = &self.store;
         store.subterms_of(terms).into_iter().any(|term| store.kind(term) == Kind::Var && store.sort(term).is_empty())
+    }
+}
+
+impl Builder<'_, '_> {
+    /// The premises of a step as they are written, and the application that the attacker makes of them.
+    pub(super) fn premises(&mut self, step: &Oracle) -> (Vec<Term>, Option<Term>) {
+        self.declare_owner(step);
+        self.declare_loosely(step);
+        let premises = step.premises.iter().map(|premise| self.pattern(premise)).collect();
+        (premises, step.function.as_ref().map(|f| self.pattern(&cil::Term::apply(f.clone(), step.premises.clone()))))
     }
 }
 

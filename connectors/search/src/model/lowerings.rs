@@ -39,10 +39,7 @@ impl Model<'_> {
         }
 
         let mut builder = Builder::new(self);
-        builder.declare_owner(step);
-        builder.declare_loosely(step);
-        let mut known: Vec<Term> = step.premises.iter().map(|premise| builder.pattern(premise)).collect();
-        let root = step.function.as_ref().map(|f| builder.pattern(&cil::Term::apply(f.clone(), step.premises.clone())));
+        let (mut known, root) = builder.premises(step);
         let (block, power) = (builder.block(), known.remove(position));
         let exponent = self.store.arg(power, 1);
         let mut defined = self.store.subterms_of(known.iter().copied().chain([exponent]));

@@ -1,10 +1,10 @@
 //! The powers that runs and laws can bring within the attacker's reach.
 //!
-//! A position in a term is *closed* if it is inside an argument of a function that no law speaks of, or inside the key of
-//! a cipher if no user's law speaks of any. Nothing ever comes out of one. Take the first time that a power with base `b` and exponent `e` stands at an
-//! open position of what the attacker has. Rewriting only takes exponents off, or puts a right side in. So the attacker
-//! has just applied `e`, or the power is an instance of one that stands at an open position in a right side, in what a run
-//! sends, or in what it matches to learn a variable that it sends.
+//! A position in a term is *closed* if it is inside an argument of a function that no law speaks of, or inside the key
+//! of a cipher if no user's law speaks of any. Nothing ever comes out of one. Take the first time that a power with base
+//! `b` and exponent `e` stands at an open position of what the attacker has. Rewriting only takes exponents off, or puts
+//! a right side in. So the attacker has just applied `e`, or the power is an instance of one at an open position: in a
+//! right side, in what a run sends, or in what it matches to learn a variable that it sends.
 //!
 //! That fails if a run can learn a variable at a closed position, or give away one that nothing fixes.
 
@@ -16,7 +16,7 @@ use super::{Condition, Demands, Model};
 use crate::terms::{Head, Kind, Term};
 
 impl Model<'_> {
-    /// Those powers. `None` if the attacker cannot lower powers, as the search then does without, or if they are not all.
+    /// Those powers. `None` if the argument fails, or if no law lowers a power, as the search then does without.
     pub(super) fn find_raisings(&self) -> Option<Vec<Term>> {
         if !self.may_lower(Head::EXP) || self.sources.may_give_anything() {
             return None;
@@ -33,9 +33,8 @@ impl Model<'_> {
             if step.parent.is_some() && !learned.iter().all(|term| inputs.contains(term)) {
                 return None;
             }
-            roots.extend(
-                step.sends.iter().chain(step.gained.iter().filter(|slot| is_leaked(&slot.0)).map(|slot| &slot.1)),
-            );
+            roots.extend(&step.sends);
+            roots.extend(step.gained.iter().filter(|slot| is_leaked(&slot.0)).map(|slot| slot.1));
             readers.push((learned, inputs));
         }
         // A variable may get its value from any term of the step that learns it.
