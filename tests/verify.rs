@@ -184,6 +184,21 @@ fn an_attack_that_needs_no_loss_is_told_without_one() {
 }
 
 #[test]
+fn a_proof_names_the_first_message_that_is_never_sent() {
+    let source = |test: &str| {
+        format!(
+            "PROTOCOL P; FUNCTIONS level(PKUser): Nat; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
+             MESSAGES A -> B: {{A, N}}pk(B);
+             IF {test} THEN B -> A: sha(N); A -> B: A; B -> A: 1;
+             ELSE B -> A: B; ENDIF; GOALS BELIEVES A: SECRET N; END;"
+        )
+    };
+    let dead = verify_text(&source("level(A) = 1"));
+    assert!(!dead.says("B never gets to send message 2 on line 3").stdout.contains("message 4"));
+    assert!(!verify_text(&source("A = B")).stdout.contains("never gets"));
+}
+
+#[test]
 fn following_the_advice_rules_out_an_exposed_server() {
     let source = spec("classic/nspk_server.capsl");
     verify_text(&source).says("declare CONSTANTS Trusted: PKUser; and assume S = Trusted.");

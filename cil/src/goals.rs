@@ -75,7 +75,9 @@ impl Located {
 
     /// Does it expose a principal for which the role has several names?
     pub fn exposes_an_alias(&self, role: &Role) -> bool {
-        self.losses.iter().any(|loss| matches!(loss, Loss::Exposed(name) if role.names_of(name).len() > 1))
+        let is_held = |name: &&Name| role.slot_of(name).is_some() || role.has_partner(name);
+        let has_alias = |name| role.names_of(name, 0).iter().skip(1).any(is_held);
+        self.losses.iter().any(|loss| matches!(loss, Loss::Exposed(name) if has_alias(name)))
     }
 
     /// What `PRECEDES` asks for, or `HOLDS` about another role.

@@ -95,6 +95,21 @@ fn a_second_name_for_a_principal_does_not_keep_it_from_being_exposed() {
 }
 
 #[test]
+fn a_second_name_counts_on_its_own_path_however_it_is_tested() {
+    let verdicts = |assumed: &str, messages: &str| {
+        let source = format!(
+            "PROTOCOL P; CONSTANTS Kdc: PKUser; VARIABLES A, B, C: PKUser; N: Nonce, CRYPTO; F: Nat; T: Atom;
+             ASSUMPTIONS HOLDS A: B, C, F; {assumed} MESSAGES {messages} GOALS SECRET N DESPITE EXPOSED B; END;"
+        );
+        summary(&source, Options::default())
+    };
+    let sent = "A -> B: {N}pk(C)%T;";
+    assert_eq!(verdicts("", &format!("IF NOT(C = B) THEN A -> B: 1; ELSE {sent} ENDIF;")), ["attack of 1"]);
+    assert_eq!(verdicts("B = Kdc; C = Kdc;", sent), ["attack of 1"]);
+    assert_eq!(verdicts("", &format!("IF F = 1 THEN C = B; A -> B: 1; ELSE {sent} ENDIF;")), ["proved"]);
+}
+
+#[test]
 fn an_environment_can_repeat_the_constant_of_a_subprotocol() {
     let root = "PROTOCOL Root; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
         MESSAGES A -> B: A; / INCLUDE Q; END;";

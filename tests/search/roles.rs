@@ -13,6 +13,12 @@ fn an_assumption_binds_a_partner_that_the_role_never_names() {
     };
     assert_eq!(summary(&source(""), Options::default()), ["attack of 2"]);
     assert_eq!(summary(&source("S = Kdc;"), Options::default()), ["proved"]);
+    let named_in_one_branch =
+        "PROTOCOL P; CONSTANTS Kdc: Principal; VARIABLES A, S: Principal; B: PKUser; N: Nonce, CRYPTO;
+        Kbs: Skey; F: Nat; ASSUMPTIONS HOLDS A: B; HOLDS B: Kbs; HOLDS S: B, Kbs, F; S = Kdc;
+        MESSAGES A -> B: {N}pk(B); / IF F = 1 THEN S -> B: {B}Kbs; B -> S: {N, B}Kbs; ELSE S -> B: {S, 1}Kbs; ENDIF;
+        GOALS BELIEVES A: SECRET N; END;";
+    assert_eq!(summary(named_in_one_branch, Options::default()), ["proved"]);
 }
 
 #[test]
@@ -25,8 +31,9 @@ fn a_role_learns_what_it_finds_on_reading_a_kept_part_again() {
 }
 
 #[test]
-fn a_test_recomputes_a_kept_part_on_either_side() {
-    for test in ["C = enc(pk(B), M, R)", "enc(pk(B), M, R) = C"] {
+fn a_check_recomputes_a_kept_part_wherever_it_stands() {
+    let hashed = "A -> B: {A, B, sha(enc(pk(B), M, R))}sk(A)";
+    for test in ["C = enc(pk(B), M, R)", "enc(pk(B), M, R) = C", "sha(enc(pk(B), M, R)) = sha(C)", hashed] {
         let source = format!(
             "TYPESPEC T; FUNCTIONS enc(Pkey, Field, Nonce): Atom; VARIABLES U: PKUser; X: Field; R: Nonce;
              AXIOMS INVERT enc(pk(U), X, R): X | sk(U); END;
@@ -44,11 +51,11 @@ fn an_included_protocol_cannot_define_a_variable_that_has_a_value() {
         capslc_compiler::compile_text(&format!(
             "PROTOCOL P; CONSTANTS Kdc: Principal; VARIABLES A, B: Principal; Na: Nonce; K: Skey; T: Atom;
              ASSUMPTIONS HOLDS A: B, K; HOLDS B: A; MESSAGES A -> B: Na, {{Na}}K%T; INCLUDE Q; END;
-             PROTOCOL Q; IMPORTS P; DENOTES {definition}; MESSAGES B -> A: Na; END;"
+             PROTOCOL Q; IMPORTS P; VARIABLES Nb: Nonce; DENOTES {definition}; MESSAGES B -> A: Nb; END;"
         ))
         .render_diagnostics()
     };
-    for definition in ["K = sha(Na)", "B = Kdc", "T = sha(Na)"] {
+    for definition in ["K = sha(Na)", "B = Kdc", "T = sha(Na)", "T = sha(Nb)"] {
         assert!(diagnostics(definition).contains("E0113"), "{definition}");
     }
     assert_eq!(diagnostics("T = {Na}K"), "");
@@ -65,6 +72,36 @@ fn a_condition_that_no_equation_can_meet_draws_a_warning() {
         assert!(!compiled.has_errors(), "{}", compiled.render_diagnostics());
         compiled.render_diagnostics().contains("W0111")
     };
-    assert_eq!(["known(H)", "ok(H) = false", "NOT(known(H))", "H = sha(N)"].map(warns), [true; 4]);
-    assert_eq!(["ok(H)", "NOT(ok(H))", "not(ok(H))", "NOT(H = sha(N))"].map(warns), [false; 4]);
+    assert_eq!(["known(H)", "ok(H) = false", "ok(H) AND known(H)", "H = sha(N)"].map(warns), [true; 4]);
+    assert_eq!(["ok(H)", "NOT(known(H))", "not(ok(H))", "NOT(H = sha(N))"].map(warns), [false; 4]);
+}
+
+#[test]
+fn what_compiles_but_is_not_what_it_seems_draws_a_warning() {
+    let codes = |declarations: &str, messages: &str, environment: &str| {
+        let compiled = capslc_compiler::compile_text(&format!(
+            "TYPESPEC T; {declarations} END;
+             PROTOCOL P; IMPORTS T; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; C, Sig: Atom; DENOTES Sig = {{A, N}}sk(A);
+             ASSUMPTIONS HOLDS A: B; MESSAGES {messages} END; ENVIRONMENT E; IMPORTS P; {environment} END;"
+        ));
+        assert!(!compiled.has_errors(), "{}", compiled.render_diagnostics());
+        let text = compiled.render_diagnostics();
+        ["W0110", "W0112", "W0113", "W0114"].into_iter().filter(|code| text.contains(code)).collect::<String>()
+    };
+    let plain = "A -> B: {N}pk(B)%C;";
+    assert_eq!(codes("", plain, ""), "");
+    assert_eq!(codes("", "A -> B: A, Sig;", ""), "W0110");
+    assert_eq!(codes("", "A -> B: A, Sig; {A, N} = {Sig}pk(A);", ""), "");
+    assert_eq!(codes("", "A -> B: A, Sig; B -> A: Sig;", ""), "");
+    assert_eq!(codes("", "A -> B: {N}pk(B)%C; N = {C}'sk(B);", ""), "W0112");
+    assert_eq!(codes("", plain, "DENOTES C = sha(1);"), "W0113");
+    let own_cipher =
+        "FUNCTIONS ek(PKUser): Pkey; open(Atom): Field; VARIABLES U: PKUser; X: Field; AXIOMS open(ped(ek(U), X)) = X;";
+    assert_eq!(codes(own_cipher, plain, ""), "W0114");
+}
+
+#[test]
+fn a_public_constant_opens_nothing() {
+    let source = sealed("CONSTANTS Public: Pkey;", "{N}Public");
+    assert!(capslc_compiler::compile_text(&source).render_diagnostics().contains("E0119"));
 }

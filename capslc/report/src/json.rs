@@ -75,6 +75,7 @@ struct ProtocolEntry<'a> {
     file: &'a str,
     name: &'a str,
     readings: &'a [String],
+    unsent: Vec<&'a String>,
     finishing: Vec<EndingEntry<'a>>,
     suggested_goals: &'a [String],
 }
@@ -154,6 +155,7 @@ fn protocol_entry(report: &Report) -> ProtocolEntry<'_> {
         file: &report.file,
         name: &report.protocol,
         readings: &report.readings,
+        unsent: report.scenarios.iter().flat_map(|scenario| &scenario.unsent).collect(),
         finishing: finishing.collect(),
         suggested_goals: &report.suggestions,
     }

@@ -1,7 +1,7 @@
 //! Everything that is said about one protocol, in no particular format.
 
-use cil::Spec;
 use cil::roles::RoleError;
+use cil::{Arrow, Spec};
 use cil_search::{Outcome, Stop};
 
 use crate::attack::{self, Story};
@@ -31,6 +31,8 @@ pub struct Scenario {
     pub environment: Option<String>,
     pub findings: Vec<Finding>,
     pub endings: Vec<Ending>,
+    /// A sentence for each message that is never sent.
+    pub unsent: Vec<String>,
 }
 
 impl Scenario {
@@ -60,6 +62,12 @@ impl Report {
                 environment: environment.map(|index| spec.environments[index].name.to_string()),
                 findings: results.map(|(result, breach)| Finding::new(&protocol, result, breach.take())).collect(),
                 endings: finishing.map(|finishing| Ending::new(&protocol, finishing)).collect(),
+                unsent: outcome
+                    .unsent
+                    .iter()
+                    .filter(|_| environment.is_none())
+                    .map(|&it| unsent(&protocol, it))
+                    .collect(),
             }
         };
         Ok(Report {
@@ -109,4 +117,14 @@ impl Report {
         };
         format!("{}: {}.{advice}", count(total, "check"), tallies.join(", "))
     }
+}
+
+fn unsent(protocol: &Protocol, arrow: usize) -> String {
+    let Arrow { label, sender, source, .. } = &protocol.spec.arrows[arrow];
+    format!(
+        "With honest partners, {} never gets to send message {label} on line {}. If that is not meant, mend the steps \
+         before it: a proof may rest on it.",
+        protocol.name(sender),
+        source.line
+    )
 }

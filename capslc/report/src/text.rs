@@ -86,6 +86,7 @@ impl Writer {
         if !scenario.findings.is_empty() {
             self.table(&scenario.findings);
         }
+        scenario.unsent.iter().for_each(|sentence| self.paragraph(colour_of(Standing::Unsettled), "  ", sentence));
     }
 
     fn table(&mut self, findings: &[Finding]) {

@@ -71,7 +71,8 @@ impl State<'_> {
                 let signature = self.scene.algebra().signature();
                 let principals = run.step.map(|step| run.role.principals(step, signature)).unwrap_or_default();
                 let same: Vec<_> = principals.into_iter().filter(|other| run.value(other) == Some(principal)).collect();
-                same.contains(&name) && same.iter().all(|other| run.role.names_of(name).contains(other))
+                same.contains(&name)
+                    && same.iter().all(|other| run.role.names_of(name, run.step.unwrap_or(0)).contains(other))
             }
             (Loss::Later(name), Event::Expose { principal }) => {
                 run.value(name) == Some(principal) && run.finished.is_some() && run.moved < time

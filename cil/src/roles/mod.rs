@@ -41,8 +41,8 @@ pub struct Role {
     /// Parents come before children, and step 0 starts the run.
     pub steps: Vec<Step>,
     positions: FxHashMap<Name, usize>,
-    /// The pairs of principals that some step sets equal, but for those of two roles.
-    aliases: Vec<[Name; 2]>,
+    /// The pairs of principals that a step sets equal, but for those of two roles, each with that step.
+    aliases: Vec<(usize, [Name; 2])>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -124,6 +124,7 @@ impl Step {
             match statement {
                 Statement::Equal(one, other) => pairs.extend(one.as_name().zip(other.as_name()).map(<[_; 2]>::from)),
                 Statement::And(parts) => pending.extend(parts),
+                Statement::Not(inner) if matches!(**inner, Statement::Not(_)) => pending.extend(inner.parts()),
                 _ => {}
             }
         }
@@ -158,10 +159,11 @@ impl Roles {
         }
         let players: Vec<Name> = roles.iter().map(|role| role.principal.clone()).collect();
         for role in &mut roles {
-            let pairs = role.steps.iter().flat_map(Step::equated).map(|pair| pair.map(Name::clone));
-            let is_alias = |pair: &[Name; 2]| {
-                pair.iter().all(|name| signature.is_principal(name) && signature.is_variable(name))
-                    && !pair.iter().all(|name| players.contains(name))
+            let steps = role.steps.iter().enumerate();
+            let pairs =
+                steps.flat_map(|(id, step)| step.equated().into_iter().map(move |pair| (id, pair.map(Name::clone))));
+            let is_alias = |(_, pair): &(usize, [Name; 2])| {
+                pair.iter().all(|name| signature.is_principal(name)) && !pair.iter().all(|name| players.contains(name))
             };
             role.aliases = pairs.filter(is_alias).collect();
         }
@@ -245,10 +247,13 @@ impl Role {
         names
     }
 
-    /// A principal's name, and then the others that the role has for it. `DESPITE EXPOSED` counts them as one.
-    pub fn names_of<'r>(&'r self, principal: &'r Name) -> Vec<&'r Name> {
+    /// A principal's name, and then the others that the role has for it on some path through this step, constants
+    /// included. `DESPITE EXPOSED` counts them as one.
+    pub fn names_of<'r>(&'r self, principal: &'r Name, step: usize) -> Vec<&'r Name> {
+        let is_on_path = |other: usize| self.path_to(step.max(other)).contains(&step.min(other));
+        let pairs: Vec<_> = self.aliases.iter().filter(|alias| is_on_path(alias.0)).map(|alias| &alias.1).collect();
         let mut names = vec![principal];
-        while let Some(pair) = self.aliases.iter().find(|[one, other]| names.contains(&one) != names.contains(&other)) {
+        while let Some(pair) = pairs.iter().find(|[one, other]| names.contains(&one) != names.contains(&other)) {
             names.push(&pair[usize::from(names.contains(&&pair[0]))]);
         }
         names

@@ -126,7 +126,7 @@ impl Writer<'_> {
                 let named = |is_chosen: &dyn Fn(&Name) -> bool| {
                     set(principals.iter().filter(|name| is_chosen(name)).map(|name| self.model.syntax.name(name)))
                 };
-                let names = self.goal.role.names_of(lost);
+                let names = self.goal.role.names_of(lost, step);
                 let (own, others) = (named(&|name| name == lost), named(&|name| !names.contains(&name)));
                 conditions.require(format!("only-lost({number}, {own}, {others}, Others)"));
             }

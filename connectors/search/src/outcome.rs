@@ -68,6 +68,9 @@ pub struct Outcome {
     pub results: Vec<GoalResult>,
     /// Only for a spec with no goals: whether each role can finish.
     pub finishing: Vec<Finishing>,
+    /// Only beside a proof in the open scenario: messages that no run with honest principals sends, as indices into
+    /// `Spec::arrows`. There may be more.
+    pub unsent: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]

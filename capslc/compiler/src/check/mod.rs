@@ -76,6 +76,7 @@ pub fn check<'p>(
     checker.adopt_inverse_exponents(&mut axioms);
     let environments = bundle.environments.iter().map(|&unit| checker.environment(bundle, unit, &axioms, &laws));
     let environments = environments.collect();
+    checker.warn_of_laws(laws.values().flatten());
     checker.warn_of_unused_variables(bundle);
     checker.fill_index();
     let arrows = checker.arrows;

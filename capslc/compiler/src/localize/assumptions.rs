@@ -55,9 +55,9 @@ impl Localizer<'_> {
                 (assumed.steps[index], assumed.segment..self.script.segments[assumed.segment].subtree_end);
             let is_inside =
                 |step: usize| segments.contains(&role.steps[step].segment) && role.steps[step].moment >= assumed.since;
-            // A partner that the role never names counts as held from the start.
+            // A partner that the role may never name counts as held from the start.
             let mut variables = variables.clone();
-            variables.retain(|name| role.ever_holds(name) || !self.shares_with(role, name));
+            variables.retain(|name| !self.shares_with(role, name) || role.always_gains(name));
             let first = first_holding(role, latest, &variables, is_inside);
             if !first.is_empty() {
                 labels.entry(index).or_default().extend(first);

@@ -1,6 +1,6 @@
 //! Warnings of what compiles, but cannot be what the writer meant.
 
-use cil::prelude::{ATOM, FALSE, PKEY, SE, TRUE};
+use cil::prelude::{ATOM, FALSE, PED, PKEY, SD, SE, TRUE};
 use cil::{Name, Statement, Term};
 
 use super::Generator;
@@ -8,13 +8,14 @@ use crate::diagnostic::Diagnostic;
 use crate::model::Written;
 
 impl Generator<'_, '_> {
-    /// Warns of each part of a statement that asks a function for a truth value which it never has.
+    /// Warns of each conjunct of a statement that asks a function for a truth value which it never has.
     pub(super) fn check_truth<T>(&mut self, statement: &Statement, within: &Written<T>) {
         let is_truth = |term: &Term| [TRUE, FALSE].contains(&term.head.as_str());
         let (call, truth) = match statement {
             Statement::Boolean(call) => (call, TRUE),
             Statement::Equal(call, truth) | Statement::Equal(truth, call) if is_truth(truth) => (call, &*truth.head),
-            _ => return statement.parts().into_iter().for_each(|part| self.check_truth(part, within)),
+            Statement::And(parts) => return parts.iter().for_each(|part| self.check_truth(part, within)),
+            _ => return,
         };
         if self.theory.never_comes_to(call, truth) {
             let (span, function) = (within.find(call).unwrap_or(within.span), self.notation.name(&call.head));
@@ -46,11 +47,30 @@ impl Generator<'_, '_> {
         }
     }
 
-    /// Warns if a public key serves as a symmetric one, because the variable that stands for it is a mere `Atom`.
+    /// Warns of each named signature that its receiver neither opens in an action nor passes on.
+    pub(super) fn check_signatures(&mut self) {
+        for (role, name, warning) in std::mem::take(&mut self.unverified) {
+            let is_it = |term: &Term| term.head == name;
+            let is_used = self.rules.roles[role].steps.iter().any(|step| {
+                let computed = step.tests.iter().flat_map(Statement::terms).chain(step.assigned.values());
+                computed.flat_map(Term::subterms).any(|term| term.head == PED && is_it(&term.args[1]))
+                    || step.sends.iter().flat_map(|message| &message.fields).flat_map(Term::items).any(is_it)
+            });
+            self.diagnostics.extend((!is_used).then_some(warning));
+        }
+    }
+
+    /// Warns if a public or private key serves as a symmetric one: after `'`, or under the name of a mere `Atom`.
     pub(super) fn check_keys<T>(&mut self, role: usize, term: &Term, within: &Written<T>) {
         let algebra = &self.theory.algebra;
-        let keys = term.subterms().filter(|term| term.head == SE).map(|cipher| &cipher.args[0]);
-        for key in keys.filter(|key| key.args.is_empty() && algebra.type_of(key) == ATOM) {
+        let keys = |cipher| term.subterms().filter(move |term| term.head == cipher).map(|cipher| &cipher.args[0]);
+        for key in keys(SD).filter(|key| algebra.signature().is_subtype(algebra.type_of(key), PKEY)) {
+            let (span, name) = (within.find(key).unwrap_or(within.span), self.notation.term(key));
+            let warning =
+                Diagnostic::warning("W0112", span, format!("`{name}` is used as a symmetric key, but is a `Pkey`"));
+            self.diagnostics.push(warning.note("leave out the `'`: one key of a pair undoes the other by itself"));
+        }
+        for key in keys(SE).filter(|key| key.args.is_empty() && algebra.type_of(key) == ATOM) {
             let is_public = |value: Term| algebra.signature().is_subtype(algebra.type_of(&value), PKEY);
             if self.knowledge(role).solver(self.theory).unfoldings(key).any(is_public) {
                 let name = self.notation.name(&key.head);

@@ -40,8 +40,7 @@ pub struct Solver<'a, 'm> {
     pub knowledge: &'a Knowledge<'m>,
     /// What has been taken out of a message that is still being read.
     pub extracted: Option<&'a FxHashSet<Term>>,
-    /// Does it build a part anew where it can, although it has kept the one that it received?
-    pub rebuilds: bool,
+    rebuilds: bool,
     attempts: Cell<usize>,
 }
 
@@ -90,6 +89,11 @@ impl<'m> Knowledge<'m> {
 }
 
 impl Solver<'_, '_> {
+    /// Has it build a part anew where it can, although the role has kept the one that it received. A check must.
+    pub fn rebuilding(self, rebuilds: bool) -> Self {
+        Solver { rebuilds, ..self }
+    }
+
     /// The term as the role computes it, by any equation. The error is a variable that it does not hold, or a call
     /// that it may not make.
     pub fn compute(&self, term: &Term) -> Result<Term, Term> {

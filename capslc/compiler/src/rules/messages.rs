@@ -66,11 +66,9 @@ impl Generator<'_, '_> {
     ) -> Result<Term, Box<Diagnostic>> {
         self.admit(role, term, within.span)?;
         self.check_keys(role, term, within);
-        let attempt = |this: &Self| {
-            let mut solver = this.knowledge(role).solver(this.theory);
-            solver.rebuilds = !matches!(purpose, Purpose::Send);
-            solver.compute_as_written(term)
-        };
+        let rebuilds = !matches!(purpose, Purpose::Send);
+        let attempt =
+            |this: &Self| this.knowledge(role).solver(this.theory).rebuilding(rebuilds).compute_as_written(term);
         let computed = attempt(self).or_else(|_| {
             self.make_fresh(role, term, within);
             attempt(self)
@@ -122,7 +120,7 @@ impl Generator<'_, '_> {
             self.diagnostics.push(self.cannot_check(role, term, within));
         }
         for name in &reading.unverified {
-            self.diagnostics.push(self.does_not_verify(role, name, within));
+            self.unverified.push((role, name.clone(), self.does_not_verify(role, name, within)));
         }
         reading.patterns.iter().try_for_each(|pattern| self.measure(role, pattern, within.span).map(drop))?;
         Ok(reading)

@@ -105,6 +105,8 @@ struct Generator<'m, 'a> {
     /// The variables that a goal or an assumption names.
     claimed: FxHashSet<&'m Name>,
     aliases: &'a [&'m Definition],
+    /// The signatures that each role has taken as plain variables, with what to say if it never checks them.
+    unverified: Vec<(usize, Name, Diagnostic)>,
     /// How much of [`MAX_NAMES`] is used up.
     names: usize,
     index: Option<&'a mut Index>,
@@ -142,12 +144,14 @@ pub fn generate<'m>(
         makers: FxHashMap::default(),
         claimed: start::claimed(model, script),
         aliases: &start::aliases(model, &theory.algebra),
+        unverified: Vec::new(),
         names: 0,
         index,
         diagnostics,
     };
     generator.follow_paths().map_err(|error| generator.diagnostics.push(*error)).ok()?;
     generator.check_holders_without_role();
+    generator.check_signatures();
     generator.rules.roles.iter_mut().for_each(Role::close);
     Some(generator.rules)
 }

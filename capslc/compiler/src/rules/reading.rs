@@ -104,7 +104,7 @@ pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<
     if let Some(item) = extraction.unbounded {
         reading.obstacle = Some(Obstacle::Unbounded { item });
     }
-    let solver = knowledge.solver(theory);
+    let solver = knowledge.solver(theory).rebuilding(true);
     let pattern = |field: &Term| write_out(solver.compute(field).unwrap_or_else(|_| field.clone()), &reading.kept);
     reading.patterns = fields.iter().map(pattern).collect();
     let is_signed =
@@ -198,11 +198,11 @@ impl<'a> Solver<'a, '_> {
 
     /// Does the law of `pub` let the role open this ciphertext? A variable that came in a message most likely holds a
     /// public key, for which the law does not hold, unless it is FRESH or the ciphertext is under its `pub`. So does a
-    /// public function of names.
+    /// public constant or function of names.
     fn has_public_half(&self, key: &Term, ciphertext: &Term) -> bool {
         let Some(value) = self.unfoldings(key).last() else { return false };
         let is_fresh = self.theory.signature().has(&value.head, Property::Fresh);
-        let is_public = self.is_foreign(&value) && !is_fresh || self.theory.is_public_key_of_names(&value);
+        let is_public = self.is_foreign(&value) && !is_fresh || self.theory.is_public_key(&value);
         self.theory.algebra.has_public_half(&value) && (!is_public || ciphertext.args[0] != *key)
     }
 
@@ -282,7 +282,8 @@ impl Reader<'_, '_> {
         }
         let views: Vec<View> = used.iter().map(|opening| (opening.opener, &opening.opener.whole)).collect();
         let mut hidden = Vec::new();
-        let pattern = visible(&self.knowledge.solver(self.theory), part, FIELD, &views, self.names, &mut hidden);
+        let pattern =
+            visible(&self.knowledge.solver(self.theory).rebuilding(true), part, FIELD, &views, self.names, &mut hidden);
         if hidden.is_empty() {
             return Ok(pattern);
         }

@@ -86,6 +86,12 @@ impl Role {
         self.filled_by.get(variable).map_or(&[], Vec::as_slice)
     }
 
+    /// Does it come to hold the variable on every path?
+    pub fn always_gains(&self, variable: &str) -> bool {
+        let mut leaves = (0..self.steps.len()).filter(|&step| self.steps[step].subtree_end == step + 1);
+        leaves.all(|leaf| self.holds(leaf, variable))
+    }
+
     pub fn ever_holds(&self, variable: &str) -> bool {
         self.filled_by.contains_key(variable)
     }

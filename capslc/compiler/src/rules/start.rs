@@ -97,15 +97,21 @@ impl<'m> Generator<'m, '_> {
         Ok(())
     }
 
-    /// Is the definition new, although the role has a value for the variable? One that it has received and cannot compute
-    /// would be a plain variable anyway.
+    /// Is the definition new, although the role has a value for the variable? One that it has received and lacks the
+    /// means to compute would be a plain variable anyway.
     fn comes_too_late(&self, role: usize, Definition { variable, value, .. }: &Definition) -> bool {
         let (knowledge, name) = (self.knowledge(role), &variable.name);
+        let is_in_reach = || {
+            let mut lacking = Vec::new();
+            knowledge.lacking(&value.value, self.theory, &mut lacking);
+            match lacking.is_empty() {
+                true => knowledge.solver(self.theory).compute(&value.value).is_ok(),
+                false => lacking.iter().all(|name| self.theory.signature().has(name, Property::Fresh)),
+            }
+        };
         knowledge.held.contains(name)
             && knowledge.definitions.get(name).is_none()
-            && (knowledge.own.contains(name)
-                || knowledge.values.contains_key(name)
-                || knowledge.solver(self.theory).compute(&value.value).is_ok())
+            && (knowledge.own.contains(name) || knowledge.values.contains_key(name) || is_in_reach())
     }
 
     /// A definition may name a variable of a wider type. What that stands for, or is assigned, must not be of another.

@@ -2,7 +2,7 @@
 
 use cil::algebra::Algebra;
 use cil::prelude::{ATOM, BITWISE, CAT, CIPHERS, EXP, FALSE, FIELD, KAP, KAS, KEYPAIR, PED, PUB, TRUE};
-use cil::{Law, Name, Signature, Symbol, Term};
+use cil::{Law, Name, Property, Signature, Symbol, Term};
 use rustc_hash::FxHashMap;
 
 use crate::model::Model;
@@ -74,12 +74,13 @@ impl<'m> Theory<'m> {
         self.equivalences.get(function).map_or(&[], Vec::as_slice)
     }
 
-    /// Is it a public function of principals alone?
-    pub fn is_public_key_of_names(&self, key: &Term) -> bool {
+    /// Is it a public constant, or a public function of principals alone?
+    pub fn is_public_key(&self, key: &Term) -> bool {
         let signature = self.signature();
-        !key.args.is_empty()
-            && signature.get(&key.head).is_some_and(|function| signature.owners(function).is_none())
-            && key.args.iter().all(|arg| signature.is_principal(&arg.head))
+        let is_public = |symbol: &Symbol| {
+            !symbol.is_variable() && !symbol.has(Property::Crypto) && signature.owners(symbol).is_none()
+        };
+        signature.get(&key.head).is_some_and(is_public) && key.args.iter().all(|arg| signature.is_principal(&arg.head))
     }
 
     /// Is it a call of a user's function that no axiom can give this truth value?

@@ -37,7 +37,9 @@ impl Search<'_, '_> {
         let principals = || self.model.templates[run.template].principals(run.step);
         principals().filter(|(name, _)| name == lost).all(|&(_, term)| {
             let mut same = principals().filter(|(_, other)| self.store.equal(term + run.shift, *other + run.shift));
-            same.all(|(name, _)| name == lost || self.model.roles.roles[run.template].names_of(lost).contains(&name))
+            same.all(|(name, _)| {
+                name == lost || self.model.roles.roles[run.template].names_of(lost, run.step).contains(&name)
+            })
         })
     }
 

@@ -40,6 +40,15 @@ impl Desk<'_, '_> {
         number
     }
 
+    /// The job for a claim that is worth no more than this many turns.
+    pub fn ask_for_turns(&mut self, claim: Claim, goal: Option<&Located>, turns: u32) -> &mut Job {
+        let (waiting, number) = (self.asked.len(), self.number(self.scenario, claim, goal));
+        if self.jobs[number].turns >= turns {
+            self.asked.truncate(waiting);
+        }
+        &mut self.jobs[number]
+    }
+
     /// A job whose small attack gets to the steps of a claim that no run does, and so refutes that too.
     fn attack_that_reaches(&self, never: &Claim) -> Option<usize> {
         let few = self.limit.unwrap_or(usize::MAX).min(self.scenarios[self.scenario].model.roles.roles.len());
@@ -88,11 +97,8 @@ impl Jobs for Desk<'_, '_> {
     }
 
     fn ask_below(&mut self, claim: Claim, goal: &Located, runs: usize) -> &Job {
-        let (waiting, number) = (self.asked.len(), self.number(self.scenario, claim, Some(goal)));
-        self.jobs[number].keep_to(runs - 1);
-        if self.jobs[number].turns >= POLISH_TURNS {
-            self.asked.truncate(waiting);
-        }
-        &self.jobs[number]
+        let job = self.ask_for_turns(claim, Some(goal), POLISH_TURNS);
+        job.keep_to(runs - 1);
+        job
     }
 }

@@ -4,6 +4,7 @@
 
 mod desk;
 mod turns;
+mod unsent;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -98,7 +99,7 @@ fn all_unknown(selected: &[Option<usize>], goals: &[usize], limit: String) -> Ou
     let results = selected.iter().flat_map(|&environment| {
         goals.iter().map(move |&goal| GoalResult { goal, environment, verdict: verdict.clone() })
     });
-    Outcome { results: results.collect(), finishing: Vec::new() }
+    Outcome { results: results.collect(), ..Outcome::default() }
 }
 
 impl<'a> Scenario<'a> {
@@ -158,6 +159,12 @@ impl Schedule<'_> {
                 };
                 outcome.finishing.push(Finishing { role: role.name.clone(), environment, finishes });
             }
+        }
+        let is_proof = |result: &GoalResult| result.environment.is_none() && matches!(result.verdict, Verdict::Proved);
+        if self.asked.is_empty() && outcome.results.iter().any(is_proof) {
+            let (limit, jobs, asked) = (self.options.runs, &mut self.jobs, &mut self.asked);
+            outcome.unsent =
+                Desk { scenarios: &self.scenarios, scenario: 0, limit, jobs, numbers: &mut numbers, asked }.unsent();
         }
         self.scenarios.iter_mut().zip(numbers).for_each(|(scenario, jobs)| scenario.jobs = jobs);
         self.options.monitor.settled.store(settled, Ordering::Relaxed);
