@@ -73,11 +73,9 @@ impl Located {
         names
     }
 
-    /// Does it expose a principal for which the role has several names?
+    /// Does it expose a principal for which the role has a second name, or a constant?
     pub fn exposes_an_alias(&self, role: &Role) -> bool {
-        let is_held = |name: &&Name| role.slot_of(name).is_some() || role.has_partner(name);
-        let has_alias = |name| role.names_of(name, 0).iter().skip(1).any(is_held);
-        self.losses.iter().any(|loss| matches!(loss, Loss::Exposed(name) if has_alias(name)))
+        self.losses.iter().any(|loss| matches!(loss, Loss::Exposed(name) if role.names_of(name, 0).len() > 1))
     }
 
     /// What `PRECEDES` asks for, or `HOLDS` about another role.

@@ -92,7 +92,9 @@ fn what_compiles_but_is_not_what_it_seems_draws_a_warning() {
     assert_eq!(codes("", plain, ""), "");
     assert_eq!(codes("", "A -> B: A, Sig;", ""), "W0110");
     assert_eq!(codes("", "A -> B: A, Sig; {A, N} = {Sig}pk(A);", ""), "");
+    assert_eq!(codes("", "A -> B: A, Sig; {A, N}sk(A) = Sig;", ""), "");
     assert_eq!(codes("", "A -> B: A, Sig; B -> A: Sig;", ""), "");
+    assert_eq!(codes("", plain, "CONSTANTS Eve: PKUser, EXPOSED; EXPOSED Eve;"), "");
     assert_eq!(codes("", "A -> B: {N}pk(B)%C; N = {C}'sk(B);", ""), "W0112");
     assert_eq!(codes("", plain, "DENOTES C = sha(1);"), "W0113");
     let own_cipher =
@@ -104,4 +106,22 @@ fn what_compiles_but_is_not_what_it_seems_draws_a_warning() {
 fn a_public_constant_opens_nothing() {
     let source = sealed("CONSTANTS Public: Pkey;", "{N}Public");
     assert!(capslc_compiler::compile_text(&source).render_diagnostics().contains("E0119"));
+}
+
+#[test]
+fn a_key_that_comes_from_a_kept_part_is_made_from_the_one_that_was_received() {
+    let verdicts = |definition: &str, messages: &str, goals: &str| {
+        let source = format!(
+            "TYPESPEC T; FUNCTIONS enc(Pkey, Field, Nonce): Atom; VARIABLES U: PKUser; Y: Field; Q: Nonce;
+             AXIOMS INVERT enc(pk(U), Y, Q): Y | sk(U); END;
+             PROTOCOL P; IMPORTS T; VARIABLES A, B: PKUser; M: Nonce; R, X: Nonce, CRYPTO; K, Kab: Skey; {definition}
+             ASSUMPTIONS HOLDS A: B, Kab; HOLDS B: A, Kab; MESSAGES {messages} GOALS {goals} END;"
+        );
+        summary(&source, Options::default())
+    };
+    let (secret, named) = ("BELIEVES B: SECRET X;", "DENOTES K = sha(enc(pk(B), M, R));");
+    let forged = "A -> B: {enc(pk(B), M, R)}pk(B); A -> B: {R}Kab; A -> B: {X}K;";
+    assert_eq!(verdicts(named, forged, secret), ["attack of 2"]);
+    let sealed = "A -> B: {enc(pk(B), M, R)}Kab; A -> B: {R, X}sha(enc(pk(B), M, R));";
+    assert_eq!(verdicts("", sealed, secret), ["proved"]);
 }

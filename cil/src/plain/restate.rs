@@ -25,6 +25,13 @@ impl Plain<'_> {
         }
         role.parameters.retain(|parameter| !matches!(parameter.origin, Origin::LongTerm { .. }));
 
+        // A partner is chosen at the start, so assigning it later is a test.
+        let partners: Vec<Name> = role.partners().cloned().collect();
+        for step in &mut role.steps[1..] {
+            let named = step.assigned.extract_if(.., |(variable, _)| partners.contains(variable));
+            step.tests.extend(named.map(|(variable, value)| Statement::Equal(Term::name(variable), value)));
+        }
+
         // `pub` inverts a key that the run makes, which it need not do for one that it receives.
         let mut algebra = Cow::Borrowed(&self.algebra);
         for key in role.made().filter_map(|name| self.symbol(name)) {

@@ -72,8 +72,10 @@ fn admit<'m>(model: &'m Model, goal: &Located) -> Result<(&'m Role, Vec<usize>),
     let is_half_key = |term: &Term| steps.iter().any(|&step| shows_half_key(plain, &plain.resolve(role, step, term)));
     if compared.iter().any(is_half_key) {
         Err("ProVerif cannot raise a half-key of ^ to a further power")
-    } else if goal.exposes_an_alias(role) {
+    } else if plain.all.roles.iter().any(|role| goal.exposes_an_alias(role)) {
         Err("the model cannot lose a principal with two names")
+    } else if steps != goal.arrivals(role) {
+        Err("the model cannot check a secret of one branch before the branch is chosen")
     } else if losses(goal).any(|loss| loses_server(plain, loss)) {
         Err("with ssk, the model has honest servers only")
     } else {

@@ -206,3 +206,20 @@ fn users_text_stays_in_comments() {
     assert!(proverif.contains(": * ) query ( * /* option, for A *)\n"));
     assert!(scyther.lines().any(|line| line.trim().starts_with("// g1") && line.ends_with("option, for A")));
 }
+
+#[test]
+fn proverif_leaves_out_the_goals_that_it_would_wrongly_prove() {
+    let exposed_constant =
+        "PROTOCOL P; CONSTANTS Kdc: Principal; VARIABLES A, S: Principal; N: Nonce, CRYPTO; Kas: Skey;
+        ASSUMPTIONS HOLDS A: S, Kas; HOLDS S: A, Kas; S = Kdc; MESSAGES A -> S: {N}Kas;
+        GOALS BELIEVES A: SECRET N DESPITE EXPOSED S; END;";
+    let before_the_branch =
+        "PROTOCOL P; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; F: Nat; ASSUMPTIONS HOLDS A: B; HOLDS B: A;
+        MESSAGES A -> B: N; F = 1; IF F = 1 THEN B -> A: {1}sk(B); ELSE B -> A: {2}sk(B); INCLUDE Q; ENDIF; END;
+        PROTOCOL Q; IMPORTS P; MESSAGES A -> B: A; GOALS BELIEVES A: SECRET N; END;";
+    for (text, cause) in [(exposed_constant, "two names"), (before_the_branch, "before the branch is chosen")] {
+        let spec = library::compile(Path::new("input.capsl"), text.to_owned()).unwrap();
+        let warnings = Peer::ProVerif.export(&spec).unwrap().warnings;
+        assert!(matches!(&warnings[..], [only] if only.contains(cause)), "{warnings:?}");
+    }
+}

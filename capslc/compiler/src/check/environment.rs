@@ -35,7 +35,10 @@ impl<'p> Checker<'p, '_> {
         for term in &module.exposed {
             let value = self.ground(term, FIELD, "an exposed term", &[]);
             let signature = self.algebra.signature();
-            let is_name = |name: &&Name| signature.is_principal(name) && !signature.has(name, Property::Crypto);
+            let is_name = |name: &&Name| {
+                signature.is_principal(name)
+                    && ![Property::Crypto, Property::Exposed].iter().any(|&it| signature.has(name, it))
+            };
             if let Some(name) = value.as_ref().and_then(Term::as_name).filter(is_name) {
                 let name = self.written(name);
                 let warning =

@@ -1,6 +1,6 @@
 //! Warnings of what compiles, but cannot be what the writer meant.
 
-use cil::prelude::{ATOM, FALSE, PED, PKEY, SD, SE, TRUE};
+use cil::prelude::{ATOM, CAT, FALSE, PKEY, SD, SE, TRUE};
 use cil::{Name, Statement, Term};
 
 use super::Generator;
@@ -47,13 +47,14 @@ impl Generator<'_, '_> {
         }
     }
 
-    /// Warns of each named signature that its receiver neither opens in an action nor passes on.
+    /// Warns of each named signature that its receiver neither uses in an action nor passes on.
     pub(super) fn check_signatures(&mut self) {
         for (role, name, warning) in std::mem::take(&mut self.unverified) {
             let is_it = |term: &Term| term.head == name;
             let is_used = self.rules.roles[role].steps.iter().any(|step| {
-                let computed = step.tests.iter().flat_map(Statement::terms).chain(step.assigned.values());
-                computed.flat_map(Term::subterms).any(|term| term.head == PED && is_it(&term.args[1]))
+                let mut computed = step.tests.iter().flat_map(Statement::terms).chain(step.assigned.values());
+                let takes_it = |term: &Term| term.head != CAT && term.args.iter().any(is_it);
+                computed.any(|term| is_it(term) || term.subterms().any(takes_it))
                     || step.sends.iter().flat_map(|message| &message.fields).flat_map(Term::items).any(is_it)
             });
             self.diagnostics.extend((!is_used).then_some(warning));

@@ -89,7 +89,8 @@ impl<'m> Knowledge<'m> {
 }
 
 impl Solver<'_, '_> {
-    /// Has it build a part anew where it can, although the role has kept the one that it received. A check must.
+    /// Has [`Solver::compute_as_written`] build a part anew where it can, although the role has kept the one that it
+    /// received. A definition has one value in a run, so it still stands for the kept one.
     pub fn rebuilding(self, rebuilds: bool) -> Self {
         Solver { rebuilds, ..self }
     }
@@ -111,7 +112,8 @@ impl Solver<'_, '_> {
         let knowledge = self.knowledge;
         let args = || term.args.iter().map(|arg| self.build(arg, depth, rewriting)).collect::<Result<_, _>>();
         if let Some(part) = knowledge.parts.get(term) {
-            let is_kept = self.rebuilds && part.args.is_empty() && !term.args.is_empty() && self.may_apply(term);
+            let is_kept =
+                self.rebuilds && !rewriting && part.args.is_empty() && !term.args.is_empty() && self.may_apply(term);
             let anew = is_kept.then(args).and_then(Result::ok);
             return Ok(anew.map_or_else(|| part.clone(), |args| apply(&term.head, args)));
         } else if self.extracted.is_some_and(|extracted| extracted.contains(term)) {

@@ -104,7 +104,7 @@ pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<
     if let Some(item) = extraction.unbounded {
         reading.obstacle = Some(Obstacle::Unbounded { item });
     }
-    let solver = knowledge.solver(theory).rebuilding(true);
+    let solver = knowledge.solver(theory);
     let pattern = |field: &Term| write_out(solver.compute(field).unwrap_or_else(|_| field.clone()), &reading.kept);
     reading.patterns = fields.iter().map(pattern).collect();
     let is_signed =
@@ -114,6 +114,17 @@ pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<
     let is_paired = |key: Term| Statement::Boolean(Term::apply(KEYPAIR, [key.clone(), Term::apply(PUB, [key])]));
     reading.tests =
         earlier.into_iter().map(is_same).chain(extraction.foreign_keys.into_iter().map(is_paired)).collect();
+    // What is written must also match a part that the role has kept, and by now can build.
+    let inner = fields.iter().flat_map(Term::subterms).filter(|term| !term.args.is_empty());
+    for (part, slot) in
+        inner.filter_map(|part| Some((part, knowledge.parts.get(part).filter(|it| it.args.is_empty())?)))
+    {
+        let built = knowledge.solver(theory).rebuilding(true).compute_as_written(part).ok();
+        let test = built
+            .filter(|built| built != slot)
+            .map(|built| Statement::Equal(write_out(built, &reading.kept), write_out(slot.clone(), &reading.kept)));
+        reading.tests.extend(test.filter(|test| !reading.tests.contains(test)));
+    }
     let matched = reading.patterns.iter().chain(reading.tests.iter().flat_map(Statement::terms));
     let written = matched.flat_map(Term::subterms).filter_map(Term::as_name);
     reading.learned = written.filter(|&name| learned.remove(name)).cloned().collect();
@@ -282,8 +293,7 @@ impl Reader<'_, '_> {
         }
         let views: Vec<View> = used.iter().map(|opening| (opening.opener, &opening.opener.whole)).collect();
         let mut hidden = Vec::new();
-        let pattern =
-            visible(&self.knowledge.solver(self.theory).rebuilding(true), part, FIELD, &views, self.names, &mut hidden);
+        let pattern = visible(&self.knowledge.solver(self.theory), part, FIELD, &views, self.names, &mut hidden);
         if hidden.is_empty() {
             return Ok(pattern);
         }

@@ -4,6 +4,9 @@ alive_before_a_step.capsl:
   - { goal: "ALIVE B: A", role: A, expect: attack, evidence: [model-labelled] }
   - { goal: "ALIVE A: B", role: B, expect: holds, evidence: [model-labelled] }
 
+assigned_server.capsl:
+  - { goal: "BELIEVES A: SECRET N", role: A, expect: holds, evidence: [model-labelled] }
+
 atom_takes_no_cat.capsl:
   - { goal: "BELIEVES A: SECRET M", role: A, expect: holds, evidence: [model-labelled] }
 
