@@ -114,6 +114,7 @@ SECTIONS {
       .text.*_ZN10cil_search5model8contents*
       .text.*_ZN10cil_search5model8simulate*
       .text.*_ZN10cil_search5model9templates*
+      .text.*_ZN10cil_search5model9uncovered*
       .text.*_ZN10cil_search5terms3xor*
       .text.*_ZN10cil_search5terms5store*
       .text.*_ZN10cil_search5terms5unify*
@@ -148,6 +149,7 @@ SECTIONS {
       .text.*_ZN10cil_search8schedule*
       .text.*_ZN10cil_search8schedule4desk*
       .text.*_ZN10cil_search8schedule5turns*
+      .text.*_ZN10cil_search8schedule6unsent*
       .text.*_ZN10cil_search8schedule6verify*
       .text.*_ZN10serde_core2de5impls82_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$11deserialize17h*
       .text.*_ZN10serde_core2de5impls87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..option..Option$LT$T$GT$$GT$11deserialize17h*
@@ -157,6 +159,7 @@ SECTIONS {
       .text.*_ZN10serde_json3ser27format_escaped_str_contents17h*
       .text.*_ZN111_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$alloc..vec..spec_from_iter_nested..SpecFromIterNested$LT$T$C$I$GT$$GT$9from_iter17h*
       .text.*_ZN112_$LT$alloc..collections..btree..set..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
+      .text.*_ZN114_$LT$alloc..collections..btree..set..Difference$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
       .text.*_ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
       .text.*_ZN114_$LT$core..iter..adapters..flatten..FlatMap$LT$I$C$U$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$9size_hint17h*
       .text.*_ZN115_$LT$core..iter..adapters..filter_map..FilterMap$LT$I$C$F$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
@@ -228,12 +231,12 @@ SECTIONS {
       .text.*_ZN12clap_builder7builder9arg_group8ArgGroup4args17h*
       .text.*_ZN12clap_builder7mkeymap7MKeyMap3get17h*
       .text.*_ZN12clap_builder7mkeymap7MKeyMap4push17h*
-      .text.*_ZN132_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$alloc..vec..spec_extend..SpecExtend$LT$$RF$T$C$core..slice..iter..Iter$LT$T$GT$$GT$$GT$11spec_extend17h*
       .text.*_ZN133_$LT$smallvec..SmallVec$LT$A$GT$$u20$as$u20$core..iter..traits..collect..Extend$LT$$LT$A$u20$as$u20$smallvec..Array$GT$..Item$GT$$GT$6extend17h*
       .text.*_ZN135_$LT$clap_builder..builder..value_parser..EnumValueParser$LT$E$GT$$u20$as$u20$clap_builder..builder..value_parser..TypedValueParser$GT$9parse_ref17h*
       .text.*_ZN136_$LT$alloc..collections..btree..map..BTreeMap$LT$K$C$V$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h*
       .text.*_ZN136_$LT$std..collections..hash..map..HashMap$LT$K$C$V$C$S$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LP$K$C$V$RP$$GT$$GT$9from_iter17h*
       .text.*_ZN139_$LT$smallvec..SmallVec$LT$A$GT$$u20$as$u20$core..iter..traits..collect..FromIterator$LT$$LT$A$u20$as$u20$smallvec..Array$GT$..Item$GT$$GT$9from_iter17h*
+      .text.*_ZN13capslc_report4json4json*
       .text.*_ZN13capslc_report4text*
       .text.*_ZN13capslc_report4text4text*
       .text.*_ZN13capslc_report5chart*
@@ -272,6 +275,7 @@ SECTIONS {
       .text.*_ZN15capslc_compiler5rules*
       .text.*_ZN15capslc_compiler5rules4role*
       .text.*_ZN15capslc_compiler5rules5start*
+      .text.*_ZN15capslc_compiler5rules6doubts*
       .text.*_ZN15capslc_compiler5rules6theory*
       .text.*_ZN15capslc_compiler5rules7actions*
       .text.*_ZN15capslc_compiler5rules7reading*
@@ -327,6 +331,7 @@ SECTIONS {
       .text.*_ZN3cil5goals*
       .text.*_ZN3cil5roles*
       .text.*_ZN3cil6theory*
+      .text.*_ZN3cil6theory18has_honest_servers*
       .text.*_ZN3cil6values*
       .text.*_ZN3cil7algebra*
       .text.*_ZN3cil7algebra5bound*
@@ -420,6 +425,7 @@ SECTIONS {
       .text.*_ZN5alloc11collections5btree3map25IntoIter$LT$K$C$V$C$A$GT$10dying_next17h*
       .text.*_ZN5alloc11collections5btree3map5entry22Entry$LT$K$C$V$C$A$GT$10or_default17h*
       .text.*_ZN5alloc11collections5btree3map5entry28VacantEntry$LT$K$C$V$C$A$GT$12insert_entry17h*
+      .text.*_ZN5alloc11collections5btree3set21BTreeSet$LT$T$C$A$GT$10difference17h*
       .text.*_ZN5alloc11collections5btree4node115NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Leaf$GT$16push_with_handle17h*
       .text.*_ZN5alloc11collections5btree4node119NodeRef$LT$alloc..collections..btree..node..marker..Mut$C$K$C$V$C$alloc..collections..btree..node..marker..Internal$GT$4push17h*
       .text.*_ZN5alloc11collections5btree4node121NodeRef$LT$alloc..collections..btree..node..marker..Owned$C$K$C$V$C$alloc..collections..btree..node..marker..Internal$GT$12new_internal17h*
@@ -435,6 +441,7 @@ SECTIONS {
       .text.*_ZN5alloc2rc15Rc$LT$T$C$A$GT$9drop_slow17h*
       .text.*_ZN5alloc2rc21Rc$LT$$u5b$T$u5d$$GT$18allocate_for_slice17h*
       .text.*_ZN5alloc3str17join_generic_copy17h*
+      .text.*_ZN5alloc3vec16Vec$LT$T$C$A$GT$10retain_mut17h*
       .text.*_ZN5alloc3vec16Vec$LT$T$C$A$GT$14extend_trusted17h*
       .text.*_ZN5alloc3vec16Vec$LT$T$C$A$GT$16extend_desugared17h*
       .text.*_ZN5alloc3vec16Vec$LT$T$C$A$GT$17extend_from_slice17h*
@@ -442,6 +449,7 @@ SECTIONS {
       .text.*_ZN5alloc3vec16Vec$LT$T$C$A$GT$6remove17h*
       .text.*_ZN5alloc3vec16Vec$LT$T$C$A$GT$6retain28_$u7b$$u7b$closure$u7d$$u7d$17h*
       .text.*_ZN5alloc3vec16Vec$LT$T$C$A$GT$8dedup_by17h*
+      .text.*_ZN5alloc3vec16Vec$LT$T$C$A$GT$8push_mut17h*
       .text.*_ZN5alloc3vec16in_place_collect18from_iter_in_place17h*
       .text.*_ZN5alloc3vec9from_elem17h*
       .text.*_ZN5alloc3vec9into_iter21IntoIter$LT$T$C$A$GT$32forget_allocation_drop_remaining17h*
