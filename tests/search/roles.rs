@@ -105,7 +105,7 @@ fn what_compiles_but_is_not_what_it_seems_draws_a_warning() {
 #[test]
 fn a_public_constant_opens_nothing() {
     let source = sealed("CONSTANTS Public: Pkey;", "{N}Public");
-    assert!(capslc_compiler::compile_text(&source).render_diagnostics().contains("E0119"));
+    assert!(capslc_compiler::compile_text(&source).render_diagnostics().contains("nothing undoes `Public`"));
 }
 
 #[test]

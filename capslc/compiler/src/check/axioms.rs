@@ -1,15 +1,14 @@
 //! Checks axioms, and sorts them into equations, `INVERT`s, key pairs and the rest.
 
-use cil::prelude::{BITWISE, CIPHERS, DIV, EXP, FIELD, KAS, KEYPAIR, ONE, PED, PK, PKEY, PUB, SK, TRUE};
+use cil::prelude::{DIV, EXP, FIELD, KEYPAIR, ONE, PED, PK, PKEY, PUB, SK, TRUE};
 use cil::{Axiom, Law, Name, Property, Source, Statement, Term};
 use rustc_hash::FxHashSet;
 
 use super::Checker;
-use super::table::Kind;
 use super::terms::Side;
 use crate::diagnostic::Diagnostic;
 use crate::sources::Span;
-use crate::syntax::ast::{self, Ident, StatementKind};
+use crate::syntax::ast::{self, StatementKind};
 
 /// A law with the place where it is stated.
 pub type Stated = (Law, Span);
@@ -132,39 +131,6 @@ impl<'p> Checker<'p, '_> {
         let law = Law::Equation { left: base.raised([&left.args[1], &inverse]), right: base.clone() };
         let source = Source { text: "(X^Y)^(1/Y) = X".to_owned(), ..self.sources.source(span) };
         axioms.push(Axiom { law, source: Some(source) });
-    }
-
-    /// Warns of the user's functions that obey other laws than they seem to.
-    pub(super) fn warn_of_laws<'l>(&mut self, laws: impl Iterator<Item = &'l Stated> + Clone) {
-        let signature = self.algebra.signature();
-        let parts = || {
-            laws.clone()
-                .flat_map(|(law, span)| law.terms().into_iter().flat_map(Term::subterms).map(move |it| (it, span)))
-        };
-        for (symbol, entry) in self.symbols.iter().zip(&self.table.entries).filter(|(_, entry)| !entry.is_builtin()) {
-            let Ident { name, span } = entry.name;
-            let has_laws = [EXP, KAS].iter().chain(&CIPHERS).chain(&BITWISE).any(|built_in| name == built_in);
-            if entry.kind == Kind::Function && has_laws && parts().all(|(term, _)| term.head != symbol.name) {
-                let message = format!("this `{name}` is a new function, without the laws of the built-in one");
-                let note = "remove the declaration to get those, or give it axioms";
-                self.diagnostics.push(Diagnostic::warning("W0114", *span, message).note(note));
-            }
-        }
-        let is_paired = |key: &Term| {
-            laws.clone()
-                .any(|(law, _)| matches!(law, Law::Keypair(a, b) if [a, b].iter().any(|it| it.head == key.head)))
-        };
-        for (cipher, &span) in parts().filter(|(term, _)| term.head == PED) {
-            let key = &cipher.args[0];
-            let is_public =
-                signature.get(&key.head).is_some_and(|it| !it.is_variable() && signature.owners(it).is_none());
-            if is_public && !key.args.is_empty() && ![PK, PUB].contains(&key.head.as_str()) && !is_paired(key) {
-                let name = self.written(&key.head);
-                let message = format!("whoever has a key `{name}(..)` can open `ped` under it, with its `pub`");
-                let note = "pair it with its inverse by a `keypair` axiom, or declare a cipher of your own";
-                self.diagnostics.push(Diagnostic::warning("W0114", span, message).note(note));
-            }
-        }
     }
 
     fn is_built_in(&self, law: &Law) -> bool {

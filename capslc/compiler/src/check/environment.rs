@@ -1,11 +1,10 @@
 //! Checks environments. One that imports another goes on from it: it has the other's agents and exposed terms too.
 
 use cil::prelude::FIELD;
-use cil::{Agent, Name, Order, Property, Term};
+use cil::{Agent, Name, Order, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
-use super::table::{Kind, Space};
 use super::terms::Side;
 use crate::desugar::terms::substitute;
 use crate::diagnostic::{Diagnostic, near_miss};
@@ -34,29 +33,10 @@ impl<'p> Checker<'p, '_> {
         }
         for term in &module.exposed {
             let value = self.ground(term, FIELD, "an exposed term", &[]);
-            let signature = self.algebra.signature();
-            let is_name = |name: &&Name| {
-                signature.is_principal(name)
-                    && ![Property::Crypto, Property::Exposed].iter().any(|&it| signature.has(name, it))
-            };
-            if let Some(name) = value.as_ref().and_then(Term::as_name).filter(is_name) {
-                let name = self.written(name);
-                let warning =
-                    Diagnostic::warning("W0113", term.span, format!("this gives away only the name `{name}`"));
-                self.diagnostics.push(warning.note(format!("to give away its secrets, declare `{name}` `EXPOSED`")));
-            }
+            value.iter().for_each(|value| self.warn_of_exposed_name(value, term.span));
             into.scenario.exposed.extend(value);
         }
-        for declaration in &module.declarations {
-            if let ast::DeclarationKind::Denotes { variable, .. } = &declaration.kind
-                && let Ok(&[id]) = self.table.resolve(self.scope, Space::Values, variable)
-                && self.table.entries[id].kind == Kind::Variable
-            {
-                let message = format!("this does not give `{}` a value in any run", variable.name);
-                let note = "here `DENOTES` only abbreviates: give the value after `AGENT .. HOLDS`";
-                self.diagnostics.push(Diagnostic::warning("W0113", variable.span, message).note(note));
-            }
-        }
+        self.warn_of_defined_variables(module);
         if let Some(order) = module.order.as_ref().and_then(|order| self.order(order, agents, &mut Default::default()))
         {
             into.scenario.order = Some(order);

@@ -6,6 +6,7 @@ mod axioms;
 mod bundle;
 mod convergence;
 mod declare;
+mod doubts;
 mod environment;
 mod properties;
 mod protocol;
@@ -76,7 +77,7 @@ pub fn check<'p>(
     checker.adopt_inverse_exponents(&mut axioms);
     let environments = bundle.environments.iter().map(|&unit| checker.environment(bundle, unit, &axioms, &laws));
     let environments = environments.collect();
-    checker.warn_of_laws(laws.values().flatten());
+    checker.warn_of_laws(&Vec::from_iter(laws.values().flatten()));
     checker.warn_of_unused_variables(bundle);
     checker.fill_index();
     let arrows = checker.arrows;

@@ -149,7 +149,7 @@ impl Generator<'_, '_> {
             && matches!(obstacle, Obstacle::Opaque { .. })
         {
             let name = self.notation.term(key);
-            error = error.note(match key.args.is_empty() {
+            error = error.note(match self.theory.signature().is_variable(&key.head) {
                 true => format!("`{name}` came in a message, so it counts as a public key, and opens nothing"),
                 false => format!("nothing undoes `{name}`: pair it with another key by a `keypair` axiom"),
             });

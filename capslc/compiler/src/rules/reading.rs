@@ -114,22 +114,26 @@ pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<
     let is_paired = |key: Term| Statement::Boolean(Term::apply(KEYPAIR, [key.clone(), Term::apply(PUB, [key])]));
     reading.tests =
         earlier.into_iter().map(is_same).chain(extraction.foreign_keys.into_iter().map(is_paired)).collect();
-    // What is written must also match a part that the role has kept, and by now can build.
-    let inner = fields.iter().flat_map(Term::subterms).filter(|term| !term.args.is_empty());
-    for (part, slot) in
-        inner.filter_map(|part| Some((part, knowledge.parts.get(part).filter(|it| it.args.is_empty())?)))
-    {
-        let built = knowledge.solver(theory).rebuilding(true).compute_as_written(part).ok();
-        let test = built
-            .filter(|built| built != slot)
-            .map(|built| Statement::Equal(write_out(built, &reading.kept), write_out(slot.clone(), &reading.kept)));
-        reading.tests.extend(test.filter(|test| !reading.tests.contains(test)));
+    for (built, slot) in rebuilt(fields, knowledge, theory) {
+        let test = Statement::Equal(write_out(built, &reading.kept), write_out(slot, &reading.kept));
+        reading.tests.extend((!reading.tests.contains(&test)).then_some(test));
     }
     let matched = reading.patterns.iter().chain(reading.tests.iter().flat_map(Statement::terms));
     let written = matched.flat_map(Term::subterms).filter_map(Term::as_name);
     reading.learned = written.filter(|&name| learned.remove(name)).cloned().collect();
     reading.undone = reading.learned.iter().filter(|&name| !extraction.plain.contains(name)).cloned().collect();
     reading
+}
+
+/// Each part of the fields that the role has kept and by now can build, as it builds it and with its slot. The two must
+/// match.
+fn rebuilt<'m>(fields: &[Term], knowledge: &Knowledge<'m>, theory: &Theory<'m>) -> Vec<(Term, Term)> {
+    let solver = knowledge.solver(theory).rebuilding(true);
+    let pair = |part: &Term| {
+        let slot = knowledge.parts.get(part).filter(|slot| slot.args.is_empty())?;
+        Some((solver.compute_as_written(part).ok().filter(|built| built != slot)?, slot.clone()))
+    };
+    fields.iter().flat_map(Term::subterms).filter(|term| !term.args.is_empty()).filter_map(pair).collect()
 }
 
 /// Replaces the slots of parts that are only now being received by the patterns of those parts.
