@@ -108,6 +108,23 @@ impl Statement {
         }
     }
 
+    /// The statements that it joins by `AND`, at any depth, or else itself.
+    pub fn conjuncts(&self) -> Vec<&Statement> {
+        match self {
+            Statement::And(parts) => parts.iter().flat_map(Statement::conjuncts).collect(),
+            _ => vec![self],
+        }
+    }
+
+    /// The sides of each equation among its conjuncts, both ways round.
+    pub fn equations(&self) -> impl Iterator<Item = (&Term, &Term)> {
+        let sides = self.conjuncts().into_iter().filter_map(|conjunct| match conjunct {
+            Statement::Equal(a, b) => Some([(a, b), (b, a)]),
+            _ => None,
+        });
+        sides.flatten()
+    }
+
     /// Is a Boolean term, which is compared with `true`, anywhere in it?
     pub fn has_bare_boolean(&self) -> bool {
         matches!(self, Statement::Boolean(_)) || self.parts().into_iter().any(Statement::has_bare_boolean)

@@ -157,6 +157,11 @@ impl Law {
             Law::Other(statement) => statement.terms(),
         }
     }
+
+    /// The functions, constants and variables in its terms, with repeats.
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        self.terms().into_iter().flat_map(Term::subterms).map(|term| &term.head)
+    }
 }
 
 /// One step of a role. In order, it binds the variables of `from`, matches `receive`, makes the `fresh` values,

@@ -30,18 +30,15 @@ fn a_reciprocal_undoes_an_exponent_for_the_roles() {
 fn the_attacker_takes_off_the_exponents_that_it_knows_and_no_others() {
     for (laws, reciprocal) in [("", ", (1/G)%W"), (ROOT, "")] {
         let verdict = |fields: &str| powers(laws, &format!("A -> B: {fields}{reciprocal};"), SECRET);
-        for fields in
-            ["X, (M^X)%U, {N}M%T", "X, (G^X^Y)%U, {N}(G^Y)%T", "X, Y, (({N}G)^X^Y)%U", "X, M, (G^X^Y)%U, {N}(G^Y^M)%T"]
-        {
-            // A base that is no key is lowered only by a law for every atom.
-            if laws.is_empty() || !fields.contains("({N}G") {
-                assert_eq!(verdict(fields), ["attack of 1"], "{laws} {fields}");
-            }
+        for fields in ["X, (M^X)%U, {N}M%T", "X, (G^X^Y)%U, {N}(G^Y)%T", "X, M, (G^X^Y)%U, {N}(G^Y^M)%T"] {
+            assert_eq!(verdict(fields), ["attack of 1"], "{laws} {fields}");
         }
         for fields in ["(M^X)%U, {N}M%T", "X, (G^X^Y^M)%U, {N}(G^Y)%T"] {
             assert_eq!(verdict(fields), ["proved"], "{laws} {fields}");
         }
     }
+    // A base that is no key is lowered only by a law for every atom.
+    assert_eq!(powers("", "A -> B: X, Y, (({N}G)^X^Y)%U, (1/G)%W;", SECRET), ["attack of 1"]);
 }
 
 #[test]
@@ -61,7 +58,6 @@ fn the_attacker_blinds_what_a_run_refuses_to_raise() {
 #[test]
 fn the_attacker_takes_off_an_exponent_that_it_learns_after_a_run_has_raised_the_power() {
     let messages = "A -> B: (M^Y)%V; B -> A: V%U; A -> B: (U^X)%W; B -> A: {A}sk(B); A -> B: Y, {N}(M^X)%T;";
-    // M comes out too, but only once A has stopped raising.
     assert_eq!(powers(ROOT, messages, SECRET), ["attack of 2"]);
 }
 

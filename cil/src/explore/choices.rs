@@ -71,7 +71,7 @@ impl Explorer<'_> {
         }
 
         let mut plain = offer.plain.clone();
-        for (pattern, known) in step.tests.iter().flat_map(sides) {
+        for (pattern, known) in step.tests.iter().flat_map(Statement::equations) {
             if mentions(pattern, variable) && algebra.is_bound(known, bindings) {
                 let value = algebra.instantiate(known, bindings).into_iter();
                 if pattern.args.is_empty() {
@@ -101,15 +101,6 @@ impl Explorer<'_> {
 
 fn mentions(term: &Term, variable: &Name) -> bool {
     term.subterms().any(|part| part.head == *variable)
-}
-
-/// The sides of each equation that a test requires, both ways round.
-fn sides(test: &Statement) -> Vec<(&Term, &Term)> {
-    match test {
-        Statement::Equal(left, right) => vec![(left, right), (right, left)],
-        Statement::And(parts) => parts.iter().flat_map(sides).collect(),
-        _ => Vec::new(),
-    }
 }
 
 /// The value of the variable for which the pattern is `target`, if only functions with inverses lie in between.

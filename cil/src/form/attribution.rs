@@ -58,7 +58,7 @@ pub fn attribute(spec: &mut Spec) {
 /// `None` if it is of no kind that the prelude has.
 fn shape(law: &Law, signature: &Signature) -> Option<String> {
     let mut variables = Vec::new();
-    let symbols = law.terms().into_iter().flat_map(Term::subterms).filter_map(|term| signature.get(&term.head));
+    let symbols = law.names().filter_map(|name| signature.get(name));
     for variable in symbols.filter(|symbol| symbol.is_variable()) {
         if !variables.contains(&variable) {
             (variables.len() < MAX_VARIABLES).then(|| variables.push(variable))?;

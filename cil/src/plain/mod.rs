@@ -179,7 +179,7 @@ impl<'a> Plain<'a> {
         for law in &self.laws {
             match self.abbreviation(law) {
                 Some((_, meaning)) => pending.push(meaning),
-                None => opened.extend(law.terms().into_iter().flat_map(Term::subterms).map(|term| &term.head)),
+                None => opened.extend(law.names()),
             }
         }
         let mut found = opened.clone();

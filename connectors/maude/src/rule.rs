@@ -97,8 +97,7 @@ impl<'r> Rule<'r> {
     fn companion(&self, item: &'r Term, variable: &Name) -> Option<&'r Term> {
         let Model { spec, theory, .. } = self.model;
         let (body, keys) = item.args.split_last()?;
-        let mentions =
-            |axiom: &Axiom| axiom.law.terms().into_iter().flat_map(Term::subterms).any(|t| t.head == item.head);
+        let mentions = |axiom: &Axiom| axiom.law.names().any(|name| *name == item.head);
         let is_free = body.head == CAT
             && ([SE, PED].contains(&item.head.as_str()) || !self.model.has_laws(&item.head))
             && !axioms(spec).filter(|axiom| axiom.source.is_some()).any(mentions);

@@ -88,6 +88,11 @@ impl Lemmas {
 }
 
 impl Claim {
+    /// A claim that trusts all principals of the run, and allows no loss.
+    pub fn new(role: usize, steps: Vec<usize>, kind: ClaimKind) -> Claim {
+        Claim { role, steps, trusted: Vec::new(), is_lax: false, kind, losses: Vec::new() }
+    }
+
     /// Is it that a fresh value of the run itself stays secret?
     pub fn is_makers_secret(&self, model: &Model) -> bool {
         self.lemmas(model).iter().any(|lemma| model.store.kind(lemma.secret) == Kind::Name)
@@ -124,22 +129,14 @@ impl Claim {
             Assertion::Secret { principals, .. } => principals.clone(),
             _ => Vec::new(),
         };
-        Some(Claim {
-            role,
-            steps: goal.arrivals(&model.roles.roles[role]),
-            trusted,
-            is_lax: false,
-            kind: ClaimKind::Never,
-            losses: Vec::new(),
-        })
+        Some(Claim { trusted, ..Claim::new(role, goal.arrivals(&model.roles.roles[role]), ClaimKind::Never) })
     }
 
     /// For each unguessable fresh value, that it stays secret among honest principals. Those that hold are lemmas.
     pub fn fresh_secrets(model: &Model) -> impl Iterator<Item = Claim> {
         let secrets = model.symbols.iter().filter(|symbol| symbol.access == Access::Secret);
         secrets.filter_map(|symbol| Some((&symbol.name, symbol.maker?))).flat_map(|(name, (role, step, _))| {
-            let (kind, losses) = (ClaimKind::Secret(name.clone()), Vec::new());
-            let claim = Claim { role, steps: vec![step], trusted: Vec::new(), is_lax: false, kind, losses };
+            let claim = Claim::new(role, vec![step], ClaimKind::Secret(name.clone()));
             [model.untyped.then(|| Claim { is_lax: true, ..claim.clone() }), Some(claim)].into_iter().flatten()
         })
     }

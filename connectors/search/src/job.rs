@@ -83,7 +83,8 @@ pub struct Tools<'t> {
 impl Job {
     pub fn new(scenario: usize, model: &Model, claim: Claim, goal: Option<Located>, limit: usize) -> Job {
         let rivals = if let ClaimKind::Partners { count, .. } = claim.kind { count - 1 } else { 0 };
-        let bound = (model.roles.roles.len() + if claim.kind == ClaimKind::Never { 0 } else { rivals + 2 }).min(limit);
+        let is_attack = claim.kind != ClaimKind::Never;
+        let bound = (model.roles.roles.len() + if is_attack { rivals + 2 } else { 0 }).min(limit);
         // Secrets make lemmas, of which the maker's helps the others. An attack also shows that a goal is reached.
         let rank = match claim.kind {
             ClaimKind::Secret(_) => u8::from(!claim.is_makers_secret(model)),
@@ -98,7 +99,7 @@ impl Job {
             rank,
             limit,
             // Without types each further run costs so much more that no small bound is worth skipping.
-            bound: if model.untyped && rank < 3 { bound.min(2) } else { bound },
+            bound: if model.untyped && is_attack { bound.min(2) } else { bound },
             typed_bound: Some(bound),
             turns: rivals.saturating_sub(1) as u32,
             covered: 0,

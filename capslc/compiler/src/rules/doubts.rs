@@ -11,39 +11,40 @@ impl Generator<'_, '_> {
     /// Warns of each conjunct of a statement that asks a function for a truth value which it never has.
     pub(super) fn check_truth<T>(&mut self, statement: &Statement, within: &Written<T>) {
         let is_truth = |term: &Term| [TRUE, FALSE].contains(&term.head.as_str());
-        let (call, truth) = match statement {
-            Statement::Boolean(call) => (call, TRUE),
-            Statement::Equal(call, truth) | Statement::Equal(truth, call) if is_truth(truth) => (call, &*truth.head),
-            Statement::And(parts) => return parts.iter().for_each(|part| self.check_truth(part, within)),
-            _ => return,
-        };
-        if self.theory.never_comes_to(call, truth) {
-            let (span, function) = (within.find(call).unwrap_or(within.span), self.notation.name(&call.head));
-            let warning = Diagnostic::warning("W0111", span, format!("this is never `{truth}`"))
-                .note(format!("no equation rewrites `{function}` to `{truth}`, so no run gets past what needs that"));
-            self.diagnostics.push(match truth {
-                TRUE => warning.note("add an equation, or test a variable that the role holds"),
-                _ => warning.note("write `NOT(..)` to ask that a call is not `true`"),
-            });
+        for conjunct in statement.conjuncts() {
+            let (call, truth) = match conjunct {
+                Statement::Boolean(call) => (call, TRUE),
+                Statement::Equal(call, truth) | Statement::Equal(truth, call) if is_truth(truth) => {
+                    (call, &*truth.head)
+                }
+                _ => continue,
+            };
+            if self.theory.never_comes_to(call, truth) {
+                let (span, function) = (within.find(call).unwrap_or(within.span), self.notation.name(&call.head));
+                let warning = Diagnostic::warning("W0111", span, format!("this is never `{truth}`")).note(format!(
+                    "no equation rewrites `{function}` to `{truth}`, so no run gets past what needs that"
+                ));
+                self.diagnostics.push(match truth {
+                    TRUE => warning.note("add an equation, or test a variable that the role holds"),
+                    _ => warning.note("write `NOT(..)` to ask that a call is not `true`"),
+                });
+            }
         }
     }
 
     /// Warns if a test asks for a value that the role makes in this very step to equal an older one.
     pub(super) fn check_new_values(&mut self, role: usize, test: &Statement, within: &Written<Statement>) {
-        match test {
-            Statement::And(parts) => parts.iter().for_each(|part| self.check_new_values(role, part, within)),
-            Statement::Equal(left, right) => {
-                let has = |side: &Term, name: &Name| side.subterms().any(|term| term.head == *name);
-                let fresh = &self.rules.roles[role].steps[self.point.runs[role].step].fresh;
-                if let Some(made) = fresh.iter().find(|&name| has(left, name) != has(right, name)) {
-                    let (who, name) = (self.who(role), self.notation.name(made));
-                    let warning = Diagnostic::warning("W0111", within.place_of(made), "this test never passes")
-                        .note(format!("{who} does not hold `{name}`, and so makes a new value for it"))
-                        .note(format!("to read `{name}` out of a value, put the pattern on the left of an action"));
-                    self.diagnostics.push(warning);
-                }
+        let has = |side: &Term, name: &Name| side.subterms().any(|term| term.head == *name);
+        for conjunct in test.conjuncts() {
+            let Statement::Equal(left, right) = conjunct else { continue };
+            let fresh = &self.rules.roles[role].steps[self.point.runs[role].step].fresh;
+            if let Some(made) = fresh.iter().find(|&name| has(left, name) != has(right, name)) {
+                let (who, name) = (self.who(role), self.notation.name(made));
+                let warning = Diagnostic::warning("W0111", within.place_of(made), "this test never passes")
+                    .note(format!("{who} does not hold `{name}`, and so makes a new value for it"))
+                    .note(format!("to read `{name}` out of a value, put the pattern on the left of an action"));
+                self.diagnostics.push(warning);
             }
-            _ => {}
         }
     }
 

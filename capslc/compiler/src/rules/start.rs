@@ -237,7 +237,7 @@ impl<'m> Generator<'m, '_> {
             Assertion::Statement(statement) if believers(assertion).all(|role| role == holder) => Some(statement),
             _ => None,
         });
-        let assumed = statements.flat_map(equations).flatten().filter(|(side, _)| **side == own);
+        let assumed = statements.flat_map(Statement::equations).filter(|(side, _)| **side == own);
         let definitions = self.model.protocols[0].definitions.iter().map(|&index| &self.model.definitions[index]);
         let defined = definitions.filter(|definition| definition.variable.name == *holder && definition.is_for(holder));
         let mut players = defined.map(|definition| &definition.value.value).chain(assumed.map(|(_, other)| other));
@@ -286,14 +286,5 @@ impl<'m> Generator<'m, '_> {
             let message = format!("this {what} does nothing for {name}, who neither sends nor receives");
             self.diagnostics.push(Diagnostic::warning("W0105", principal.span, message));
         }
-    }
-}
-
-/// The equations that a statement asserts, each written both ways.
-fn equations(statement: &Statement) -> Vec<[(&Term, &Term); 2]> {
-    match statement {
-        Statement::Equal(a, b) => vec![[(a, b), (b, a)]],
-        Statement::And(parts) => parts.iter().flat_map(equations).collect(),
-        _ => Vec::new(),
     }
 }

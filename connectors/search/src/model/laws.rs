@@ -97,10 +97,9 @@ impl<'a> Model<'a> {
     /// Does the axiom speak of a function that the protocol uses, beside those that need no axiom?
     fn is_relevant(&self, axiom: &Axiom) -> bool {
         let counts = |name: &str| ![CAT, CON, TRUE, prelude::FALSE].contains(&name);
-        let is_used = |term: &cil::Term| {
-            self.theory.has(&term.head) && counts(&term.head) && !self.theory.signature.is_variable(&term.head)
-        };
-        axiom.source.is_some() || axiom.law.terms().into_iter().flat_map(cil::Term::subterms).any(is_used)
+        let is_used =
+            |name: &cil::Name| self.theory.has(name) && counts(name) && !self.theory.signature.is_variable(name);
+        axiom.source.is_some() || axiom.law.names().any(is_used)
     }
 
     /// The equations that bear on the protocol, with those of `pub` and of key pairs spelt out.

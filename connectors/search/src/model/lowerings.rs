@@ -28,9 +28,9 @@ impl Model<'_> {
     /// False if the step is no such law, or is one beside `xor`, where a sum could come to a power.
     pub(super) fn add_lowering(&mut self, step: &Oracle) -> bool {
         let base = &step.results[0];
-        let uses = step.premises.iter().flat_map(cil::Term::subterms).filter(|&term| term == base).count();
         let is_power = |premise: &cil::Term| premise.head == EXP && premise.args[0] == *base;
         let Some(position) = step.premises.iter().position(is_power) else { return false };
+        let uses = step.premises.iter().flat_map(cil::Term::subterms).filter(|&term| term == base).count();
         let takes_powers = |ty: &str| self.sorts.skey.within(self.sorts.of_type(ty));
         let is_any_power =
             self.theory.signature.get(&base.head).is_some_and(|s| s.is_variable() && takes_powers(&s.ty));

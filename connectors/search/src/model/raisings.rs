@@ -69,9 +69,7 @@ impl Model<'_> {
             return 0;
         }
         let name = &self.symbols[head].name;
-        let speaks_of = |axiom: &Axiom, names: &[&str]| {
-            axiom.law.terms().into_iter().flat_map(cil::Term::subterms).any(|term| names.contains(&term.head.as_str()))
-        };
+        let speaks_of = |axiom: &Axiom, names: &[&str]| axiom.law.names().any(|name| names.contains(&name.as_str()));
         match CIPHERS.contains(&name.as_str()) {
             // A run that solves one cipher for its text puts the key into another.
             true => usize::from(!self.axioms().any(|axiom| axiom.source.is_some() && speaks_of(axiom, &CIPHERS))),

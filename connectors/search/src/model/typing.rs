@@ -16,8 +16,7 @@ impl Model<'_> {
     /// Has the function a law, and might one of the arguments be of another type than it is declared for?
     pub(super) fn may_be_ill_typed(&self, function: &Name, args: &[Term]) -> bool {
         let mut types = args.iter().enumerate().filter_map(|(i, &arg)| Some((arg, self.argument_type(function, i)?)));
-        let has_it =
-            |axiom: &Axiom| axiom.law.terms().into_iter().flat_map(cil::Term::subterms).any(|t| t.head == *function);
+        let has_it = |axiom: &Axiom| axiom.law.names().any(|name| name == function);
         !self.untyped
             && types.any(|(arg, ty)| !self.store.sort(arg).within(self.sorts.of_type(ty)))
             && *function != prelude::XOR

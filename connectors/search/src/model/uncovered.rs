@@ -6,7 +6,7 @@ use cil::notation::Notation;
 use cil::prelude::{BOOLEAN, DIV, EXP, MNS, PLS, TMS};
 use cil::roles::{Origin, Parameter, Role, Roles, Step};
 use cil::theory::Theory;
-use cil::{Agent, Assertion, Axiom, Name, Spec, Statement, Term};
+use cil::{Agent, Axiom, Name, Spec, Statement, Term};
 use rustc_hash::FxHashMap;
 
 use super::Model;
@@ -39,10 +39,13 @@ fn undecided_axiom(spec: &Spec, axioms: &[&Axiom], theory: &Theory, options: &Op
 /// A power whose writer counts on more laws of `^` than there are, such as `G^(X*Y)` or `(M*N)^E`. If the user has
 /// given laws about such powers, those are taken to be all.
 fn arithmetic_of_powers(spec: &Spec, roles: &Roles, axioms: &[&Axiom], theory: &Theory) -> Option<String> {
+    if !theory.has(EXP) {
+        return None;
+    }
     let sides = axioms.iter().filter(|axiom| axiom.source.is_some()).flat_map(|axiom| axiom.law.terms());
     let powers: Vec<&Term> = sides.flat_map(Term::subterms).filter(|term| term.head == EXP).collect();
     let has_inverses = powers.iter().any(|power| power.args[1].is_reciprocal());
-    if !theory.has(EXP) || powers.iter().any(|power| has_arithmetic(power, &Values::default(), true)) {
+    if powers.iter().any(|power| has_arithmetic(power, &Values::default(), true)) {
         return None;
     }
     let find = |terms: &mut dyn Iterator<Item = &Term>, values: &Values| {
@@ -114,13 +117,7 @@ impl Model<'_> {
         let is_constant = |term: &Term| {
             term.args.is_empty() && !signature.is_variable(&term.head) && signature.is_subtype(theory.type_of(term), ty)
         };
-        let steps = self.roles.roles.iter().flat_map(|role| &role.steps);
-        let mut pending: Vec<&Statement> = steps.flat_map(|step| step.tests.iter().chain(&step.assumed)).collect();
-        for goal in &self.spec.goals {
-            if let Assertion::Statement(statement) = goal.assertion.core() {
-                pending.push(statement);
-            }
-        }
+        let mut pending: Vec<&Statement> = self.roles.statements(self.spec).collect();
         while let Some(statement) = pending.pop() {
             match statement {
                 Statement::Equal(a, b) if may_hold(a) && is_constant(b) || may_hold(b) && is_constant(a) => {

@@ -63,9 +63,7 @@ impl Desk<'_, '_> {
     }
 
     fn is_dead(&mut self, role: usize, step: usize) -> Option<bool> {
-        let (trusted, losses) = Default::default();
-        let claim = Claim { role, steps: vec![step], trusted, is_lax: false, kind: ClaimKind::Never, losses };
-        let job = self.ask_for_turns(claim, None, 1);
+        let job = self.ask_for_turns(Claim::new(role, vec![step], ClaimKind::Never), None, 1);
         (job.turns > 0).then_some(matches!(job.status, Status::Holds))
     }
 }
