@@ -169,3 +169,78 @@ fn an_order_holds_between_agents_that_are_not_next_to_each_other() {
     assert_eq!(summary(&source("(A1; A2; B1)"), Options::default())[1], "proved");
     assert_eq!(summary(&source("(B1; A2; A1)"), Options::default())[1], "unreachable");
 }
+
+#[test]
+fn a_name_that_is_taken_from_a_variable_of_another_type_need_be_no_principal() {
+    for definitions in ["C = X: B;", "C = D: B; D = head(X): B;"] {
+        let source = format!(
+            "PROTOCOL P; VARIABLES A, B, C, D: PKUser; X: Field; N: Nonce, CRYPTO; DENOTES {definitions}
+             ASSUMPTIONS HOLDS A: B, X; HOLDS B: A;
+             MESSAGES A -> B: X; IF X = 1 THEN B -> A: N; ELSE B -> A: C, {{B, N}}pk(A); ENDIF;
+             GOALS BELIEVES B: SECRET N; END;"
+        );
+        assert_eq!(summary(&source, Options::default()), ["attack of 1"], "{definitions}");
+    }
+}
+
+/// The verdicts on a protocol in which A sends N to C, with B exposed.
+fn despite_b(held: &str, messages: &str) -> Vec<String> {
+    let source = format!(
+        "PROTOCOL P; CONSTANTS K: Skey, CRYPTO; VARIABLES A, B, C, D: PKUser; N: Nonce, CRYPTO; F: Nat; T, U: Atom;
+         ASSUMPTIONS HOLDS A: B, {held}; MESSAGES {messages} GOALS BELIEVES A: SECRET N DESPITE EXPOSED B; END;"
+    );
+    summary(&source, Options::default())
+}
+
+#[test]
+fn a_second_name_is_seen_inside_a_term_and_through_other_variables() {
+    for test in ["{C, F} = {B, F}", "sha(C) = sha(B)", "U = B; U = C", "U = [B, F]; [C, F] = U"] {
+        assert_eq!(despite_b("C, F", &format!("{test}; A -> B: {{N}}pk(C)%T;")), ["attack of 1"], "{test}");
+    }
+}
+
+#[test]
+fn a_principal_that_is_never_exposed_alone_allows_no_proof() {
+    let verdicts = despite_b("F", "A -> B: {B, F}K; B -> A: {F, B%D, B%C, 1}K; A -> B: {N}pk(C)%T;");
+    assert_eq!(verdicts, ["proved"]);
+    let verdicts = despite_b("F", "A -> B: A; B -> A: {B, B%C}K; A -> B: {N}pk(C)%T;");
+    assert_eq!(verdicts, ["unknown: NeverApart(\"B\")"]);
+}
+
+#[test]
+fn second_names_join_neither_two_branches_nor_two_roles() {
+    let branches = "A -> B: {N}pk(D)%T; / IF F = 1 THEN C = B; A -> B: 1; ELSE C = D; A -> B: 2; ENDIF;";
+    assert_eq!(despite_b("C, D, F", branches), ["proved"]);
+    let roles = "A -> B: {N}pk(A)%T; / IF F = 1 THEN C = B; C = A; A -> B: 1; ELSE A -> B: 2; ENDIF;";
+    assert_eq!(despite_b("C, F", roles), ["proved"]);
+}
+
+#[test]
+fn a_run_that_has_finished_keeps_its_secret_whichever_way_it_goes_on() {
+    let source =
+        "PROTOCOL Root; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; F: Nat; ASSUMPTIONS HOLDS A: B; HOLDS B: A, F;
+          MESSAGES A -> B: {A, N}pk(B); IF F = 1 THEN INCLUDE Q; ELSE INCLUDE R; ENDIF; END;
+        PROTOCOL Q; IMPORTS Root; VARIABLES E: Nat; ASSUMPTIONS HOLDS B: E;
+          MESSAGES IF E = 1 THEN B -> B: 1; ELSE B -> A: 2; ENDIF; GOALS BELIEVES A: SECRET N; END;
+        PROTOCOL R; IMPORTS Root; MESSAGES B -> A: 3; A -> B: N; END;";
+    assert_eq!(summary(source, Options::default()), ["attack of 1"]);
+}
+
+#[test]
+fn a_tested_long_term_value_is_seen_in_a_list_a_function_or_a_message() {
+    let verdicts = |messages: &str| {
+        let source = format!(
+            "TYPESPEC T; FUNCTIONS fast(Nat): Boolean; AXIOMS fast(1) = true; END;
+             PROTOCOL P; IMPORTS T; VARIABLES A, B: PKUser; Mode, M: Nat; N: Nonce, CRYPTO; K: Skey;
+             ASSUMPTIONS HOLDS A: B, Mode, K; HOLDS B: A, Mode, K;
+             MESSAGES A -> B: {{A, N}}pk(B); {messages} GOALS BELIEVES A: SECRET N; END;"
+        );
+        summary(&source, Options::default())
+    };
+    let tested = |test: &str| format!("/ IF {test} THEN A -> B: N; ELSE A -> B: 0; ENDIF;");
+    let sent = "A -> B: {Mode%M}K; IF M = 1 THEN B -> A: N; ELSE B -> A: 0; ENDIF;";
+    for messages in [&tested("fast(Mode)"), &tested("{Mode, A} = {1, A}"), &tested("head([Mode, A]) = 1"), sent] {
+        assert_eq!(verdicts(messages), ["unknown: that the long-term value Mode may be a constant"], "{messages}");
+    }
+    assert_eq!(verdicts("A -> B: {Mode, 1}K;"), ["proved"]);
+}

@@ -99,6 +99,21 @@ fn arithmetic_is_seen_through_other_names() {
 }
 
 #[test]
+fn arithmetic_is_seen_in_one_branch_in_another_role_and_in_an_axiom() {
+    let branch = "IF X = Y THEN V = X * Y; A -> B: {N}(G^V)%T; ELSE V = X; A -> B: {N}(G^V)%T; ENDIF;";
+    let times = "times(Skey, Skey): Skey; VARIABLES Q, R: Skey; AXIOMS times(Q, R) = Q * R;";
+    for (laws, messages) in [
+        ("", branch),
+        ("", "A -> B: (X * Y)%V; B -> A: (G^V)%U; A -> B: {N}(G^X)%T;"),
+        (times, "A -> B: {N}(G^times(X, Y))%T;"),
+    ] {
+        let verdicts = powers(laws, messages, SECRET);
+        assert!(verdicts[0].starts_with("unknown: the arithmetic of G^"), "{messages} {verdicts:?}");
+    }
+    assert_eq!(powers("", "A -> B: (X + Y)%V; B -> A: (G^x(B))%U; A -> B: {N}(G^X)%T;", SECRET), ["proved"]);
+}
+
+#[test]
 fn a_reciprocal_that_no_law_undoes_allows_no_proof() {
     let verdicts = powers("VARIABLES Q: Skey; AXIOMS Q^1 = Q;", "A -> B: X, (M^(1/X))%U, {N}M%T;", SECRET);
     assert_eq!(verdicts, ["unknown: the arithmetic of M^(1 / X)"]);

@@ -125,3 +125,28 @@ fn a_key_that_comes_from_a_kept_part_is_made_from_the_one_that_was_received() {
     let sealed = "A -> B: {enc(pk(B), M, R)}Kab; A -> B: {R, X}sha(enc(pk(B), M, R));";
     assert_eq!(verdicts("", sealed, secret), ["proved"]);
 }
+
+#[test]
+fn a_kept_part_is_not_checked_where_the_role_does_not_compare_it() {
+    let part = "enc(pk(B), M, R)";
+    for last in [format!("{{X}}sha({part})"), format!("seal(sha({part}), X, {part}, Coin)")] {
+        let source = format!(
+            "TYPESPEC T; FUNCTIONS enc(Pkey, Field, Nonce): Atom; seal(Skey, Field, Atom, Nonce): Atom;
+             VARIABLES U: PKUser; Y: Field; Q: Nonce; K: Skey; H: Atom;
+             AXIOMS INVERT enc(pk(U), Y, Q): Y | sk(U); INVERT seal(K, Y, H, Q): Y | K; END;
+             PROTOCOL P; IMPORTS T; VARIABLES A, B: PKUser; M, Coin: Nonce; R, X: Nonce, CRYPTO; Kab: Skey;
+             ASSUMPTIONS HOLDS A: B, Kab; HOLDS B: A, Kab;
+             MESSAGES A -> B: {{{part}}}pk(B); A -> B: {{R}}Kab; A -> B: {last}; GOALS BELIEVES B: SECRET X; END;"
+        );
+        assert_eq!(summary(&source, Options::default()), ["attack of 2"], "{last}");
+    }
+}
+
+#[test]
+fn an_assumption_binds_a_partner_that_a_run_can_finish_without_naming() {
+    let source = "PROTOCOL P; CONSTANTS Kdc: Principal; VARIABLES A, S: Principal; B: PKUser; N: Nonce, CRYPTO;
+        Kbs: Skey; F: Nat; ASSUMPTIONS HOLDS A: B; HOLDS B: Kbs; HOLDS S: B, Kbs, F; S = Kdc;
+        MESSAGES S -> B: {B}Kbs; A -> B: {N}pk(B); B -> S: {N, B}Kbs; IF F = 1 THEN S -> S: 1; ELSE S -> B: {S, 1}Kbs; ENDIF;
+        GOALS BELIEVES A: SECRET N; END;";
+    assert_eq!(summary(source, Options::default()), ["proved"]);
+}

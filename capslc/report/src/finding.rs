@@ -170,6 +170,11 @@ fn why_unknown(reason: &Reason) -> String {
             format!("{}, and a proof would need a law that the search does not cover: {law}", why_stopped(*stop))
         }
         Reason::UndefinedSubprotocol => "only a subprotocol that is not defined could lead to this goal".into(),
+        Reason::NeverApart(name) => {
+            format!(
+                "{name} is never exposed alone, as each run that gets this far has a second name for that principal"
+            )
+        }
     }
 }
 

@@ -90,7 +90,7 @@ impl State<'_> {
         let names = goal.trusted(run.role, step, self.scene.algebra().signature());
         let is_honest = |name: &Name, value| {
             !self.scene.exposed.contains(value)
-                && (self.scene.algebra().fits(value, PRINCIPAL) || run.role.works_out(self.scene.spec, name))
+                && (self.scene.algebra().fits(value, PRINCIPAL) || run.role.works_out(name))
         };
         names.into_iter().all(|name| run.value(name).is_some_and(|value| is_honest(name, value)))
     }

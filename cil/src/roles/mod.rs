@@ -3,12 +3,14 @@
 //! Rules pass values along by slot, and each may name them as it likes. Here every value of a run has one name on all
 //! steps, that of its slot's variable, so a connector can read a path from top to bottom like a program.
 
+mod likeness;
 mod parameters;
 mod unfold;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Message, Name, Signature, Spec, Statement, Term};
+pub use self::likeness::Likeness;
+use crate::{Loss, Message, Name, Signature, Spec, Statement, Term};
 
 /// The roles of one spec, in the order of their starting rules.
 #[derive(Clone, Debug)]
@@ -41,8 +43,10 @@ pub struct Role {
     /// Parents come before children, and step 0 starts the run.
     pub steps: Vec<Step>,
     positions: FxHashMap<Name, usize>,
-    /// The pairs of principals that a step sets equal, but for those of two roles, each with that step.
-    aliases: Vec<(usize, [Name; 2])>,
+    /// See [`Role::works_out`].
+    worked_out: Vec<Name>,
+    /// The last step of a path, a principal that some goal exposes, and another name that the path has for it.
+    aliases: Vec<(usize, Name, Name)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -115,22 +119,6 @@ impl Step {
         sums
     }
 
-    /// The pairs of names that it assigns, tests or assumes to be equal.
-    fn equated(&self) -> Vec<[&Name; 2]> {
-        let assigned = self.assigned.iter().filter_map(|(variable, value)| Some([variable, value.as_name()?]));
-        let (mut pairs, mut pending) =
-            (Vec::from_iter(assigned), Vec::from_iter(self.tests.iter().chain(&self.assumed)));
-        while let Some(statement) = pending.pop() {
-            match statement {
-                Statement::Equal(one, other) => pairs.extend(one.as_name().zip(other.as_name()).map(<[_; 2]>::from)),
-                Statement::And(parts) => pending.extend(parts),
-                Statement::Not(inner) if matches!(**inner, Statement::Not(_)) => pending.extend(inner.parts()),
-                _ => {}
-            }
-        }
-        pairs
-    }
-
     /// The terms that it receives, tests, assigns, assumes and sends.
     pub fn terms(&self) -> impl Iterator<Item = &Term> {
         let fields = self.receive.iter().chain(&self.sends).flat_map(|message| &message.fields);
@@ -158,14 +146,12 @@ impl Roles {
             roles.push(unfold::role(spec, &signature, start)?);
         }
         let players: Vec<Name> = roles.iter().map(|role| role.principal.clone()).collect();
+        let losses = spec.goals.iter().flat_map(|goal| &goal.losses);
+        let exposed: FxHashSet<&Name> =
+            losses.filter_map(|loss| if let Loss::Exposed(name) = loss { Some(name) } else { None }).collect();
         for role in &mut roles {
-            let steps = role.steps.iter().enumerate();
-            let pairs =
-                steps.flat_map(|(id, step)| step.equated().into_iter().map(move |pair| (id, pair.map(Name::clone))));
-            let is_alias = |(_, pair): &(usize, [Name; 2])| {
-                pair.iter().all(|name| signature.is_principal(name)) && !pair.iter().all(|name| players.contains(name))
-            };
-            role.aliases = pairs.filter(is_alias).collect();
+            role.find_worked_out(spec, &signature);
+            role.aliases = role.find_aliases(&exposed, &players, &signature);
         }
         let families = parameters::assign(&mut roles, &signature);
         Ok(Roles { roles, families })
@@ -210,11 +196,39 @@ impl Role {
         self.partners().any(|partner| partner == variable)
     }
 
-    /// Does a run compute the variable or undo it from a sum, so that no check holds its value to its type? Such a
-    /// principal counts as honest unless it is exposed.
-    pub fn works_out(&self, spec: &Spec, variable: &Name) -> bool {
-        let assigns = |step: &Step| step.assigned.iter().any(|(own, value)| own == variable && !value.args.is_empty());
-        spec.takes_any_atom(&self.name, variable) || self.steps.iter().any(assigns)
+    /// Does a run compute the principal, take it from a variable of another type or undo it from a sum, so that no check
+    /// holds its value to its type? It then counts as honest unless it is exposed.
+    pub fn works_out(&self, principal: &Name) -> bool {
+        self.worked_out.contains(principal)
+    }
+
+    fn find_worked_out(&mut self, spec: &Spec, signature: &Signature) {
+        let is_undone = |name: &&Name| signature.is_principal(name) && spec.takes_any_atom(&self.name, name);
+        self.worked_out = self.slots.iter().filter(is_undone).cloned().collect();
+        for (variable, value) in self.steps.iter().flat_map(|step| &step.assigned) {
+            let is_checked = |name: &Name| signature.is_principal(name) && !self.worked_out.contains(name);
+            if signature.is_principal(variable) && !value.as_name().is_some_and(is_checked) {
+                self.worked_out.push(variable.clone());
+            }
+        }
+    }
+
+    fn find_aliases(&self, of: &FxHashSet<&Name>, players: &[Name], signature: &Signature) -> Vec<(usize, Name, Name)> {
+        let mut aliases = Vec::new();
+        for leaf in (0..self.steps.len()).filter(|&step| !of.is_empty() && self.steps[step].children.is_empty()) {
+            let likeness = Likeness::on_path(self, leaf);
+            for &name in of {
+                let is_alias = |&other: &&Name| {
+                    other != name
+                        && signature.is_principal(other)
+                        && !(players.contains(name) && players.contains(other))
+                };
+                let term = Term::name(name.clone());
+                let others = likeness.of(&term).iter().filter_map(Term::as_name).filter(is_alias);
+                aliases.extend(others.map(|other| (leaf, name.clone(), other.clone())));
+            }
+        }
+        aliases
     }
 
     /// The steps from the start to this one.
@@ -247,16 +261,12 @@ impl Role {
         names
     }
 
-    /// A principal's name, and then the others that the role has for it on some path through this step, constants
-    /// included. `DESPITE EXPOSED` counts them as one.
+    /// The name of a principal that a goal exposes, and then the others that the role has for it on some path through
+    /// this step, constants included. `DESPITE EXPOSED` counts them as one.
     pub fn names_of<'r>(&'r self, principal: &'r Name, step: usize) -> Vec<&'r Name> {
-        let is_on_path = |other: usize| self.path_to(step.max(other)).contains(&step.min(other));
-        let pairs: Vec<_> = self.aliases.iter().filter(|alias| is_on_path(alias.0)).map(|alias| &alias.1).collect();
-        let mut names = vec![principal];
-        while let Some(pair) = pairs.iter().find(|[one, other]| names.contains(&one) != names.contains(&other)) {
-            names.push(&pair[usize::from(names.contains(&&pair[0]))]);
-        }
-        names
+        let aliases =
+            self.aliases.iter().filter(|(leaf, name, _)| name == principal && self.path_to(*leaf).contains(&step));
+        [principal].into_iter().chain(aliases.map(|(_, _, other)| other)).collect()
     }
 
     /// The term with each variable that is assigned up to this step replaced by its value.

@@ -18,7 +18,16 @@ pub fn role(spec: &Spec, signature: &Signature, start: usize) -> Result<Role, Ro
     let slots: Vec<Name> = slots.into_iter().map(|slot| slot.variable.clone()).collect();
     let positions = slots.iter().enumerate().rev().map(|(slot, variable)| (variable.clone(), slot)).collect();
     let (principal, parameters, steps) = (slots[0].clone(), Vec::new(), Vec::new());
-    let mut role = Role { name: name.clone(), principal, slots, parameters, steps, positions, aliases: Vec::new() };
+    let mut role = Role {
+        name: name.clone(),
+        principal,
+        slots,
+        parameters,
+        steps,
+        positions,
+        worked_out: Vec::new(),
+        aliases: Vec::new(),
+    };
     let mut leaving: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
     for (index, rule) in spec.rules.iter().enumerate() {
         if let Some(from) = rule.from.as_ref().filter(|from| from.role == *name) {

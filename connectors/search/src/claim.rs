@@ -22,7 +22,7 @@ pub struct Claim {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ClaimKind {
-    /// That no run gets there. Its refutation shows that the steps can be reached.
+    /// That no run gets there under the terms of the losses. Its refutation shows that the steps can be reached.
     Never,
     Secret(Name),
     Alive(Name),
@@ -149,7 +149,7 @@ impl Claim {
     ) -> impl Iterator<Item = (Term, Sort)> {
         let (role, sorts) = (&model.roles.roles[self.role], &model.sorts);
         principals.filter(|(name, _)| self.trusts(role, name)).map(|(name, term)| {
-            let is_lax = self.is_lax || role.works_out(model.spec, name);
+            let is_lax = self.is_lax || role.works_out(name);
             (*term, if is_lax { sorts.everything - sorts.exposed } else { sorts.honest })
         })
     }

@@ -124,6 +124,8 @@ pub enum Reason {
     StoppedAtLaw(Stop, String),
     /// Only an undefined subprotocol could lead to a state where the goal applies.
     UndefinedSubprotocol,
+    /// `DESPITE EXPOSED` gives the attacker nothing, as each run that the goal judges has a second name for this principal.
+    NeverApart(Name),
 }
 
 #[derive(Clone, Debug)]

@@ -95,10 +95,26 @@ pub fn verdict(model: &Model, index: usize, runs: Option<usize>, stop: Stop, job
         (Ok(None), _) if goal.losses.is_empty() => unreachable,
         (_, Some((_, Some(doubt), stop))) => Verdict::Unknown(doubt.reason(stop)),
         (Err(reason), _) => Verdict::Unknown(reason),
-        (Ok(Some(_)), None) => Verdict::Proved,
+        (Ok(Some(_)), None) => idle_exposure(model, goal, &never, stop, jobs).map_or(Verdict::Proved, Verdict::Unknown),
         (Ok(Some(needed)), Some((runs, None, stop))) if needed <= runs => Verdict::Bounded { runs, stop },
         (Ok(_), Some((_, None, stop))) => Verdict::Unknown(Reason::Stopped(stop)),
     }
+}
+
+/// Why a proof may say nothing of `DESPITE EXPOSED`, which applies only to a principal that is no other of the run's.
+fn idle_exposure(model: &Model, goal: &Located, never: &Claim, stop: Stop, jobs: &mut dyn Jobs) -> Option<Reason> {
+    let role = &model.roles.roles[never.role];
+    goal.losses.iter().filter(|_| model.environment.is_none()).find_map(|loss| {
+        let Loss::Exposed(name) = loss else { return None };
+        let mut steps = goal.judged(role);
+        steps.retain(|&step| !goal.assertion.is_judged_at_end() || role.steps[step].is_final);
+        let ends = Claim { steps, ..never.clone() };
+        match reachable(jobs.ask(Claim { losses: vec![loss.clone()], ..ends.clone() }, None), stop) {
+            Ok(None) => reachable(jobs.ask(ends, None), stop)
+                .map_or_else(Some, |runs| runs.map(|_| Reason::NeverApart(name.clone()))),
+            apart => apart.err(),
+        }
+    })
 }
 
 /// Does the goal speak of finished runs of a role whose runs all stop at an undefined subprotocol?

@@ -280,7 +280,11 @@ fn secret_from(role: &Role, index: usize, sources: &[usize], mut finals: Vec<usi
     let mut nodes: Vec<usize> = sources.iter().flat_map(|&source| role.first_from(source, is_committed)).collect();
     finals.sort_unstable();
     for last in finals {
-        nodes.extend((!nodes.iter().any(|&node| covers(node, last))).then_some(last));
+        if !nodes.iter().any(|&node| covers(node, last)) {
+            // A run that has finished is judged whichever way it goes on.
+            nodes.retain(|&node| !covers(last, node));
+            nodes.push(last);
+        }
     }
     let leads_on = |&&source: &&usize| !nodes.contains(&source) && nodes.iter().any(|&node| covers(source, node));
     sources.iter().filter(leads_on).chain(&nodes).copied().collect()

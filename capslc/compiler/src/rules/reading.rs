@@ -114,7 +114,7 @@ pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<
     let is_paired = |key: Term| Statement::Boolean(Term::apply(KEYPAIR, [key.clone(), Term::apply(PUB, [key])]));
     reading.tests =
         earlier.into_iter().map(is_same).chain(extraction.foreign_keys.into_iter().map(is_paired)).collect();
-    for (built, slot) in rebuilt(fields, knowledge, theory) {
+    for (built, slot) in rebuilt(&reading.checked, knowledge, theory) {
         let test = Statement::Equal(write_out(built, &reading.kept), write_out(slot, &reading.kept));
         reading.tests.extend((!reading.tests.contains(&test)).then_some(test));
     }
@@ -125,15 +125,15 @@ pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<
     reading
 }
 
-/// Each part of the fields that the role has kept and by now can build, as it builds it and with its slot. The two must
-/// match.
-fn rebuilt<'m>(fields: &[Term], knowledge: &Knowledge<'m>, theory: &Theory<'m>) -> Vec<(Term, Term)> {
+/// Each part of what the role compares that it has kept and by now can build, as it builds it and with its slot. The two
+/// must match.
+fn rebuilt<'m>(compared: &[Term], knowledge: &Knowledge<'m>, theory: &Theory<'m>) -> Vec<(Term, Term)> {
     let solver = knowledge.solver(theory).rebuilding(true);
     let pair = |part: &Term| {
         let slot = knowledge.parts.get(part).filter(|slot| slot.args.is_empty())?;
         Some((solver.compute_as_written(part).ok().filter(|built| built != slot)?, slot.clone()))
     };
-    fields.iter().flat_map(Term::subterms).filter(|term| !term.args.is_empty()).filter_map(pair).collect()
+    compared.iter().flat_map(Term::subterms).filter(|term| !term.args.is_empty()).filter_map(pair).collect()
 }
 
 /// Replaces the slots of parts that are only now being received by the patterns of those parts.

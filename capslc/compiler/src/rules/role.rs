@@ -86,10 +86,11 @@ impl Role {
         self.filled_by.get(variable).map_or(&[], Vec::as_slice)
     }
 
-    /// Does it come to hold the variable on every path?
+    /// Does it come to hold the variable on every path, and before it finishes?
     pub fn always_gains(&self, variable: &str) -> bool {
-        let mut leaves = (0..self.steps.len()).filter(|&step| self.steps[step].subtree_end == step + 1);
-        leaves.all(|leaf| self.holds(leaf, variable))
+        let mut ends =
+            self.steps.iter().enumerate().filter(|(index, step)| step.is_final || step.subtree_end == index + 1);
+        ends.all(|(end, _)| self.holds(end, variable))
     }
 
     pub fn ever_holds(&self, variable: &str) -> bool {

@@ -24,7 +24,9 @@ impl Search<'_, '_> {
             }
         }
         let mut steps = self.query.claim.steps.iter();
-        steps.try_for_each(|&step| self.branch(|search| search.play_up_to(step, &sendings).is_some()))
+        steps.try_for_each(|&step| {
+            self.branch(|search| search.play_up_to(step, &sendings).is_some() && search.incur_losses())
+        })
     }
 
     /// Takes run 0 to the step, and the other runs as far as it needs them.

@@ -146,7 +146,7 @@ impl<'m> Search<'m, '_> {
         let value = |name: &Name| template.value(run.step, name).map(|term| term + run.shift);
         let values = |names: &[Name]| names.iter().filter_map(value).collect();
         match &self.query.claim.kind {
-            ClaimKind::Never => self.root(|_| true),
+            ClaimKind::Never => self.root(Self::incur_losses),
             ClaimKind::Holds(names) => self.root(|search| names.iter().any(|name| search.slot_of(0, name).is_none())),
             ClaimKind::Secret(name) => self.root(|search| {
                 search.happens_before(0, run.step, end)
@@ -175,6 +175,11 @@ impl<'m> Search<'m, '_> {
                 self.each_run(role, &finals, false, &|search, other| search.disagree(other, roles, keys, variables))
             }),
         }
+    }
+
+    /// Holds run 0 to the terms of the claim's losses, whether or not the attacker uses them.
+    pub(super) fn incur_losses(&mut self) -> bool {
+        (0..self.query.claim.losses.len()).all(|loss| self.pattern.constrain(Constraint::Lost(loss, self.plan.end)))
     }
 
     /// Adds runs that got to the claim before run 0, with the same values.

@@ -12,6 +12,7 @@ mod contents;
 mod flows;
 mod laws;
 mod lowerings;
+mod meanings;
 mod mixes;
 mod partners;
 mod raisings;
