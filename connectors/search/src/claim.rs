@@ -93,6 +93,11 @@ impl Claim {
         Claim { role, steps, trusted: Vec::new(), is_lax: false, kind, losses: Vec::new() }
     }
 
+    /// Has it losses, and none but `LATER`?
+    pub fn loses_only_later(&self) -> bool {
+        !self.losses.is_empty() && self.losses.iter().all(|loss| matches!(loss, Loss::Later(_)))
+    }
+
     /// Is it that a fresh value of the run itself stays secret?
     pub fn is_makers_secret(&self, model: &Model) -> bool {
         self.lemmas(model).iter().any(|lemma| model.store.kind(lemma.secret) == Kind::Name)

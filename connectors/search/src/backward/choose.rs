@@ -31,6 +31,11 @@ pub enum Case<'m> {
         exponents: u32,
         hidden: usize,
     },
+    /// The attacker knows the exponents in `known`, but perhaps not those that are in `open` too, and no others.
+    Divide {
+        known: u32,
+        open: u32,
+    },
     /// The attacker takes off the exponents in this set.
     Lower(u32),
     /// The search gives up on the goal, as the power has too many exponents.
@@ -85,6 +90,8 @@ pub enum Urgency {
     Easy,
     /// It is best left until its variables are bound.
     Late,
+    /// The same, and it has more cases than any other.
+    Last,
     /// It cannot be split until a variable is bound.
     Blocked,
 }
@@ -107,9 +114,10 @@ impl<'m> Search<'m, '_> {
                 continue;
             }
             self.looks += 1;
-            let urgency = self.list_cases(goal, best.map_or(Urgency::Late, |((urgency, _), _)| urgency));
+            let urgency = self.list_cases(goal, best.map_or(Urgency::Last, |((urgency, _), _)| urgency));
             let cases = &self.cases[start..];
-            let is_forced = cases.len() <= 1 && !cases.iter().any(Case::adds_run);
+            let is_forced =
+                cases.len() <= 1 && !cases.iter().any(|case| case.adds_run() || matches!(case, Case::Divide { .. }));
             let score = (urgency, self.weigh(goal, cases.len() as u32));
             if urgency < Urgency::Blocked && (is_forced || best.is_none_or(|(best, _)| score < best)) {
                 self.cases.drain(first..start);
@@ -155,6 +163,7 @@ impl<'m> Search<'m, '_> {
             Task::Read(read) => return self.read_cases(read, goal.before),
             Task::Sum(sum) => return self.sum_cases(sum, goal.before),
             Task::Hidden(_) => return self.hidden_cases(),
+            Task::Divide(division) => return self.division_cases(division),
             Task::Lowered(lowered) => return self.lowered_cases(lowered, goal.before),
             Task::Remove(removal) => return self.removal_cases(removal),
             Task::Own(application) => {
@@ -182,6 +191,8 @@ impl<'m> Search<'m, '_> {
         let before = goal.before;
         match (goal.task, case) {
             (_, Case::TooHigh) => self.store.approximate(Approximation::Exponents),
+            (Task::Know(know), Case::Divide { known, open }) => self.divide(know, known, open, before),
+            (Task::Divide(division), _) => self.settle_division(division, before, case),
             (Task::Know(know), _) => self.know(know.term, before, case),
             (Task::Chain(chain), _) => self.follow_chain(chain, before, case),
             (Task::Sum(sum), _) => self.add_up(sum, before, case),

@@ -2,9 +2,9 @@
 
 use cil::Loss;
 
-use super::Search;
 use super::order::Moment;
 use super::pattern::{Constraint, Goal, Task};
+use super::{Query, Search};
 use crate::claim::Lemma;
 use crate::terms::{Kind, Sort, Term};
 
@@ -20,9 +20,10 @@ impl Search<'_, '_> {
                 Constraint::Normal(term) => !self.model.is_reducible(&mut self.store, term),
                 Constraint::Unmixed(value, mixes, moment) => self.is_unmixed(value, mixes, moment),
                 Constraint::Lacks(terms, shift, step) => !self.has_all_by(terms, shift, step),
+                Constraint::First(divisor) => self.comes_first(divisor),
                 Constraint::Lost(loss, _) => self.may_lose(&self.query.claim.losses[loss]),
                 Constraint::Less(..) => std::mem::replace(&mut is_ordered, true) || self.value_order().is_some(),
-                Constraint::Exposed(_) | Constraint::Leaked(..) => true,
+                Constraint::Divided(..) | Constraint::Exposed(_) | Constraint::Leaked(..) => true,
             };
             if !holds {
                 return false;
@@ -87,21 +88,35 @@ impl Search<'_, '_> {
     }
 
     /// Does a lemma say that the attacker cannot have the term by this moment?
-    pub(super) fn is_secret(&self, term: Term, before: Moment) -> bool {
-        let applies = |lemma: &Lemma, first_run: usize| {
-            let template = &self.model.templates[lemma.template];
-            self.pattern.runs[first_run..].iter().filter(|run| run.template == lemma.template).any(|run| {
-                let is_honest = |&(term, honest): &(Term, Sort)| {
-                    self.store.sort(self.store.follow(term + run.shift)).within(honest)
-                };
-                template.passes(run.step, lemma.step)
-                    && self.store.equal(lemma.secret + run.shift, term)
-                    && lemma.principals.iter().all(is_honest)
+    pub(super) fn is_secret(&mut self, term: Term, before: Moment) -> bool {
+        let Query { claim, lemmas, .. } = self.query;
+        if claim.losses.is_empty() {
+            let applies = |lemma, first_run| self.keepers(lemma, term).any(|run| run >= first_run);
+            return lemmas.about(self.store.head(term)).any(|lemma| applies(lemma, 0))
+                || before != self.plan.end && self.plan.hypotheses.iter().any(|lemma| applies(lemma, 1));
+        }
+        // Up to the last step of run 0, an execution under `DESPITE LATER` is one without losses.
+        claim.loses_only_later()
+            && lemmas.about(self.store.head(term)).any(|lemma| {
+                let (keepers, last) = (Vec::from_iter(self.keepers(lemma, term)), self.last_moment(0));
+                keepers.into_iter().any(|run| {
+                    self.pattern.order.reaches(self.moment(run, lemma.step), last)
+                        && self.pattern.order.reaches(before, last)
+                })
             })
-        };
-        self.query.claim.losses.is_empty()
-            && self.query.lemmas.about(self.store.head(term)).any(|lemma| applies(lemma, 0))
-            || before != self.plan.end && self.plan.hypotheses.iter().any(|lemma| applies(lemma, 1))
+    }
+
+    /// The runs of which the lemma says that the term is their secret.
+    fn keepers(&self, lemma: &Lemma, term: Term) -> impl Iterator<Item = usize> {
+        (0..self.pattern.runs.len()).filter(move |&index| {
+            let run = &self.pattern.runs[index];
+            let is_honest =
+                |&(term, honest): &(Term, Sort)| self.store.sort(self.store.follow(term + run.shift)).within(honest);
+            run.template == lemma.template
+                && self.model.templates[run.template].passes(run.step, lemma.step)
+                && self.store.equal(lemma.secret + run.shift, term)
+                && lemma.principals.iter().all(is_honest)
+        })
     }
 
     /// Do the Horn clauses show that the attacker cannot know all that the pattern asks of it, with `taken`?

@@ -31,10 +31,15 @@ impl<'m> Search<'m, '_> {
         let (model, digest) = (self.model, self.store.digest(term));
         let (first, mut is_marked) = (self.cases.len(), false);
         let has_losses = self.has_losses(before);
+        let may_be_lowered = model.lowerings.is_empty() || !self.is_first_divisor(term);
         self.looks += (candidates.1 - candidates.0) as u64;
         for index in candidates.0..candidates.1 {
             let source = self.pattern.candidates[index];
-            if source.depth == Depth::Inside && !source.contents.admits(&self.store, term, digest) {
+            let admits = || {
+                (may_be_lowered || source.contents.has_inner_powers)
+                    && source.contents.admits(&self.store, term, digest)
+            };
+            if source.depth == Depth::Inside && !admits() {
                 continue;
             }
             let viable = |store: &mut Store, shift, conditions: &[Condition]| {

@@ -10,7 +10,7 @@ use super::sums::Sum;
 use crate::model::Access;
 use crate::terms::{Head, Kind, Term, Terms};
 
-type Moments = smallvec::SmallVec<[Moment; 16]>;
+type Needed = smallvec::SmallVec<[(Term, Moment); 16]>;
 
 /// The attacker knows a term.
 #[derive(Clone, Copy, Debug)]
@@ -161,34 +161,41 @@ impl<'m> Search<'m, '_> {
             return Urgency::Now;
         } else if urgency > limit {
             return Urgency::Blocked;
+        } else if !received && self.is_worth_dividing(term, urgency) && self.divisor_cases(term, before) {
+            return urgency;
         } else if !received {
             self.build_cases(term, has_open_base, before);
         }
         self.source_cases(term, sources, before);
-        urgency
+        if urgency == Urgency::Late && self.model.may_divide { Urgency::Last } else { urgency }
     }
 
     /// Could the attacker build the term from what it chooses freely, or is to know anyway and may know by the moment?
     pub(super) fn is_easy(&mut self, term: Term, before: Moment) -> bool {
-        let mut facts = Moments::new();
+        let mut facts = Needed::new();
         self.is_easy_given(term, 6, &mut facts)
             && (facts.is_empty() || {
                 self.pattern.order.mark_from(before);
-                facts.into_iter().all(|moment| !self.pattern.order.is_marked(moment))
+                facts.iter().all(|&(_, moment)| !self.pattern.order.is_marked(moment))
             })
+            && !(self.query.claim.loses_only_later() && facts.iter().any(|&(fact, _)| self.is_secret(fact, before)))
     }
 
-    /// Lists the moments of the facts that it takes.
-    fn is_easy_given(&self, term: Term, depth: u8, facts: &mut Moments) -> bool {
+    /// Lists the facts that it takes. What is built after a loss may be secret before, so facts then come first.
+    fn is_easy_given(&self, term: Term, depth: u8, facts: &mut Needed) -> bool {
         let term = self.store.follow(term);
         let head = self.store.head(term);
         let inner = depth.saturating_sub(u8::from(!head.is_pair()));
+        let is_fact = |facts: &mut Needed| {
+            !head.is_pair() && self.fact_for(term).map(|fact| facts.push((term, fact.moment))).is_some()
+        };
         head.kind() == Kind::Var
             || self.model.symbols[head].access == Access::Disclosed
+            || self.query.claim.loses_only_later() && is_fact(facts)
             || depth > 0
                 && self.model.can_apply(&self.store, term)
                 && (0..head.arity()).all(|i| self.is_easy_given(self.store.raw_arg(term, i), inner, facts))
-            || !head.is_pair() && self.fact_for(term).map(|fact| facts.push(fact.moment)).is_some()
+            || is_fact(facts)
     }
 
     fn build_cases(&mut self, term: Term, has_open_base: bool, before: Moment) {

@@ -60,7 +60,9 @@ impl<'m> Search<'m, '_> {
         } else if self.may_hold(base, lowered.to) {
             self.cases.push(Case::Lower((1 << exponents.len()) - 1));
         }
-        if matches!(self.store.kind(self.store.follow(lowered.to)), Kind::Exp | Kind::Var) {
+        if matches!(self.store.kind(self.store.follow(lowered.to)), Kind::Exp | Kind::Var)
+            && !self.is_first_divisor(lowered.to)
+        {
             self.subset_cases(lowered, false);
         }
     }
@@ -156,7 +158,7 @@ impl<'m> Search<'m, '_> {
         self.store.unify(left, lowered.to) && self.take_off(removed, before)
     }
 
-    fn take_off(&mut self, exponents: impl IntoIterator<Item = Term>, before: Moment) -> bool {
+    pub(super) fn take_off(&mut self, exponents: impl IntoIterator<Item = Term>, before: Moment) -> bool {
         exponents.into_iter().all(|exponent| self.pattern.add(Task::Remove(Removal { exponent, not_by: None }), before))
     }
 

@@ -17,7 +17,8 @@
 //! 5. **Constraints.** A disequality or an order is false of every instance.
 //! 6. **Partner.** The pattern has the runs that the claim asks for. They precede the claim in every instance.
 //! 7. **Lemma.** The attacker must know a value that is proved secret. For the claim's own secret in another run this
-//!    is induction: if that is lost, the execution up to there is a shorter attack with no more runs.
+//!    is induction: if that is lost, the execution up to there is a shorter attack with no more runs. Of the
+//!    losses only `LATER` leaves lemmas in force, and only for what is over when the claim's run has finished.
 //! 8. **Played.** A run has an exposed principal, with whose secrets the attacker can play it (`model::simulate`), and
 //!    no goal speaks of it. Leaving that run out keeps the attack.
 //! 9. **Twin.** An agent is cast while an earlier one that differs only in name is idle. Swapping them keeps the attack.
@@ -29,6 +30,7 @@
 //!     attack with no more runs.
 //! 14. **Unraised.** A power has an exponent that no run can have put on its base, and that the attacker does not know
 //!     (`model::raisings`).
+//! 15. **Divisor.** The first power that the attacker has on its way to another has an earlier one (`divisors`).
 //!
 //! `induction` adds one more: a term is received although a conjecture covers it.
 //!
@@ -40,6 +42,7 @@
 mod chain;
 mod choose;
 mod constraints;
+mod divisors;
 mod drawing;
 mod facts;
 mod induction;

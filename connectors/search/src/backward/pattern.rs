@@ -3,6 +3,7 @@
 use cil::Name;
 
 use super::chain::Chain;
+use super::divisors::{Division, Divisor};
 use super::facts::Facts;
 use super::knowledge::Know;
 use super::lowering::{Lowered, Removal};
@@ -45,6 +46,7 @@ pub enum Task<'m> {
     Sum(Sum),
     Read(Read<'m>),
     Hidden(Hidden),
+    Divide(Division),
     Lowered(Lowered),
     Remove(Removal),
     /// `depth` counts the rewrites that led to it.
@@ -67,6 +69,9 @@ pub enum Constraint<'m> {
     Unmixed(Term, &'m [usize], Moment),
     /// At this step the attacker cannot derive all these terms of a copied block.
     Lacks(&'m [Term], Shift, Moment),
+    /// The first divisor of this power was looked for when it had this many exponents in sight.
+    Divided(Term, usize),
+    First(Divisor),
     /// The attacker uses the claim's loss with this index, at this moment.
     Lost(usize, Moment),
     /// The attacker uses the secrets of this exposed principal, whom the trace must therefore have.

@@ -15,6 +15,8 @@ pub struct Contents {
     terms: Option<Vec<(Digest, Term)>>,
     /// Can a sum lie there?
     pub has_sums: bool,
+    /// Can a power lie there that is not what is left of the source's own when exponents come off?
+    pub has_inner_powers: bool,
     /// The mixes whose values can lie there, as indices into `Sources::mixes`.
     pub mixes: Vec<usize>,
 }
@@ -55,6 +57,8 @@ impl Contents {
 enum Place {
     /// It is the source itself, and only what is inside it counts.
     Whole,
+    /// It is what is left of the source when exponents come off.
+    Base,
     Inside,
     /// It is an item of a concatenation, and may be several, as sums are wide.
     Item,
@@ -79,6 +83,7 @@ impl Model<'_> {
         walk.finish().unwrap_or_else(|| Contents {
             terms: None,
             has_sums: self.theory.has(cil::prelude::XOR),
+            has_inner_powers: true,
             mixes: (0..mixes.len()).collect(),
         })
     }
@@ -129,9 +134,11 @@ impl Walk<'_> {
             self.terms.extend((place != Place::Whole && !head.is_pair()).then_some(term));
             let args = store.args(term);
             let mut parts = if head.is_pair() { &args[..] } else { &[] }.to_vec();
+            let is_inner = !matches!(place, Place::Whole | Place::Base);
+            self.found.has_inner_powers |= head == Head::EXP && is_inner;
             if let Some(lowering) = model.lowerings.first().filter(|_| head == Head::EXP) {
                 self.terms.push(lowering.power);
-                parts.push(args[0]);
+                self.pending.push((args[0], if is_inner { Place::Inside } else { Place::Base }));
             }
             for destructor in model.destructors.iter().filter(|destructor| destructor.may_open(store, term)) {
                 match destructor.argument {
@@ -147,7 +154,7 @@ impl Walk<'_> {
     }
 
     fn add_values(&mut self, values: &Values, place: Place) {
-        let inside = if place == Place::Whole { Place::Inside } else { place };
+        let inside = if matches!(place, Place::Whole | Place::Base) { Place::Inside } else { place };
         let place = if values.several { inside } else { place };
         self.pending.extend(values.terms.iter().map(|&term| (term, place)));
         self.pending.extend(values.mixes.iter().map(|&mix| (self.mixes[mix].term, inside)));

@@ -59,6 +59,10 @@ pub struct Model<'a> {
     pub lowerings: Vec<Lowering>,
     /// See `raisings`.
     pub raisings: Option<Vec<Term>>,
+    /// Does the argument of `backward::divisors` hold?
+    pub may_divide: bool,
+    /// The heads of the exponents that runs take off what they pass on. That of a variable stands for all.
+    pub loose: Vec<Head>,
     pub sources: Sources,
     pub agents: Vec<Agent>,
     /// The principals that an environment declares.
@@ -183,6 +187,8 @@ impl<'a> Model<'a> {
             destructors: Vec::new(),
             lowerings: Vec::new(),
             raisings: None,
+            may_divide: !theory.has(cil::prelude::XOR),
+            loose: Vec::new(),
             sources: Sources::default(),
             agents: Vec::new(),
             principals: Vec::new(),
@@ -200,6 +206,7 @@ impl<'a> Model<'a> {
         model.order_agents();
         model.index_sources();
         model.raisings = model.find_raisings();
+        model.loose = model.find_loose_exponents();
         model.store.commit();
         if model.symbols.len() > Head::MAX_SYM {
             return Err(format!("a protocol with more than {} names", Head::MAX_SYM));

@@ -50,6 +50,25 @@ impl Model<'_> {
         }
     }
 
+    /// The heads of the exponents that a run seems to take off a power that it then sends. Nothing rests on the list.
+    pub(super) fn find_loose_exponents(&mut self) -> Vec<Head> {
+        let steps = self.templates[..self.roles.roles.len()].iter().flat_map(|template| &template.steps);
+        let sends = steps.filter(|_| !self.lowerings.is_empty()).flat_map(|step| &step.sends);
+        let parts = self.open_parts(sends.copied().collect());
+        let (store, mut heads) = (&mut self.store, Vec::new());
+        for &application in parts.iter().filter_map(|part| self.sources.applications.get(part)) {
+            let mut keys = store.args(application);
+            keys.retain(|&mut key| store.kind(key) != Kind::Var || self.sources.applications.contains_key(&key));
+            for (key, lowering) in keys.iter().flat_map(|key| self.lowerings.iter().map(move |law| (key, law))) {
+                let key = *self.sources.applications.get(key).unwrap_or(key);
+                heads.extend(lowering.demands.known.iter().filter_map(|&premise| {
+                    store.trial(|store| store.unify(premise, key).then(|| store.head(store.follow(lowering.exponent))))
+                }));
+            }
+        }
+        heads
+    }
+
     /// What stands at the open positions of the terms, where a value that may rewrite counts as its application.
     fn open_parts(&self, mut pending: Vec<Term>) -> Vec<Term> {
         let (mut parts, mut seen) = (Vec::new(), FxHashSet::default());
