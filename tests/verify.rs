@@ -308,18 +308,21 @@ fn the_time_limit_ends_a_search() {
 fn a_search_that_meets_an_uncovered_law_says_if_time_ran_out() {
     let source = counter().replace("PROTOCOL Counter;", "PROTOCOL Counter; FUNCTIONS f(Nat, Nat): Nat, ASSOC;");
     let answer = call(CAPSLC, "verify - --timeout 0.3", &source.replace(": M; GOALS", ": M, f(1, 2); GOALS"));
-    answer.says("time ran out, and a proof would need a law that the search does not cover").says("Allow more time");
+    answer.says("time ran out, and a proof would need a law that the search does not cover");
+    answer.says("Allow more time with --timeout.");
 }
 
 #[test]
 fn a_report_says_how_little_arithmetic_knows() {
     let source = |field| {
         format!(
-            "PROTOCOL P; VARIABLES A, B: Principal; N: Nonce; ASSUMPTIONS HOLDS A: B; MESSAGES A -> B: {field}; GOALS SECRET N; END;"
+            "PROTOCOL P; VARIABLES A, B: Principal; N: Nonce; T: Atom; ASSUMPTIONS HOLDS A: B; MESSAGES A -> B: {field}; GOALS SECRET N; END;"
         )
     };
     verify_text(&source("N + 1")).says("Nothing is associative.");
     assert!(!verify_text(&source("N")).stdout.contains("associative"));
+    verify_text(&source("(2^N)%T")).says("Nobody can take an exponent off");
+    assert!(!verify_text(&source("(2^(1/N))%T")).stdout.contains("Nobody can take"));
 }
 
 #[cfg(unix)]

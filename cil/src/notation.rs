@@ -11,6 +11,11 @@ const OPERATORS: [(&str, &str, u8); 5] = [
     (prelude::EXP, "^", 3),
 ];
 
+/// The sign of an infix operator, or else the function's name.
+pub fn sign(function: &str) -> &str {
+    OPERATORS.iter().find(|(name, ..)| *name == function).map_or(function, |(_, sign, _)| sign.trim())
+}
+
 type Renaming<'a> = Box<dyn Fn(&Term) -> Option<String> + 'a>;
 
 /// A printer of CAPSL syntax. The default one has no symbol table, and prints every name as it is in CIL.

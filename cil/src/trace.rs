@@ -23,6 +23,17 @@ pub struct Trace {
     pub hints: Vec<Term>,
 }
 
+impl Trace {
+    /// The values that its runs bind, and its hints.
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        let bindings = self.events.iter().flat_map(|event| match event {
+            Event::Fire { bindings, .. } => &bindings[..],
+            _ => &[],
+        });
+        bindings.map(|(_, value)| value).chain(&self.hints)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Value {
     pub name: Name,

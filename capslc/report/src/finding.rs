@@ -66,6 +66,8 @@ pub struct Finding {
     pub standing: Standing,
     /// The limit that cut the search short.
     pub stop: Option<Stop>,
+    /// Would a bound on runs leave it unknown too?
+    pub needs_a_law: bool,
     pub attack: Option<Breach>,
 }
 
@@ -105,6 +107,7 @@ impl Finding {
             runs,
             standing,
             stop,
+            needs_a_law: matches!(result.verdict, Verdict::Unknown(Reason::StoppedAtLaw(..))),
             attack,
         }
     }

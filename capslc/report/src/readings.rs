@@ -24,7 +24,7 @@ pub fn readings(protocol: &Protocol, untyped: bool) -> Vec<String> {
     let functions = functions(protocol);
     readings.extend(honest_servers(protocol));
     readings.extend(arithmetic(&functions));
-    readings.extend(inverse_exponents(protocol));
+    readings.extend(inverse_exponents(protocol, &functions));
     readings.extend(computed_principals(protocol, &functions));
     readings.extend(unused_assumptions(protocol));
     readings
@@ -126,12 +126,24 @@ fn arithmetic(functions: &[&Name]) -> Option<String> {
     functions.iter().any(|name| is_arithmetic(name)).then(|| reading.to_owned())
 }
 
-fn inverse_exponents(protocol: &Protocol) -> Option<String> {
+fn inverse_exponents(protocol: &Protocol, functions: &[&Name]) -> Option<String> {
     let undoes = |axiom: &Axiom| {
         let Law::Equation { left, .. } = &axiom.law else { return false };
         left.head == prelude::EXP && left.args[1].is_reciprocal()
     };
-    protocol.spec.axioms.iter().any(undoes).then(|| "Raising to 1/E undoes raising to E.".to_owned())
+    let opens = |axiom: &Axiom| match &axiom.law {
+        Law::Equation { left: term, .. } | Law::Invertible { term, .. } => {
+            term.subterms().any(|it| it.head == prelude::EXP)
+        }
+        _ => false,
+    };
+    let mut axioms = protocol.spec.axioms.iter();
+    if axioms.clone().any(undoes) {
+        return Some("Raising to 1/E undoes raising to E.".to_owned());
+    }
+    let reading =
+        "Nobody can take an exponent off a power, even one that it knows. In a group of known order anybody can.";
+    (functions.iter().any(|&name| name == prelude::EXP) && !axioms.any(opens)).then(|| reading.to_owned())
 }
 
 fn computed_principals(protocol: &Protocol, functions: &[&Name]) -> Option<String> {

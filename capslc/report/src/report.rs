@@ -106,9 +106,12 @@ impl Report {
         };
         let tallies: Vec<_> = VerdictKind::ALL.into_iter().filter_map(tally).collect();
         let stopped_by = |stop| self.findings().any(|finding| finding.stop == Some(stop));
-        let advice = if stopped_by(Stop::Time) {
+        let may_be_bounded = |stop| self.findings().any(|finding| finding.stop == Some(stop) && !finding.needs_a_law);
+        let advice = if may_be_bounded(Stop::Time) {
             " Allow more time with --timeout, or settle for a bound with --runs."
-        } else if stopped_by(Stop::Memory) {
+        } else if stopped_by(Stop::Time) {
+            " Allow more time with --timeout."
+        } else if may_be_bounded(Stop::Memory) {
             " Settle for a bound with --runs."
         } else if stopped_by(Stop::Runs) {
             " Allow more runs with --runs."

@@ -17,7 +17,10 @@ impl Plain<'_> {
     /// An operator is in play for the attacker even where the roles' own uses of it cancel.
     fn in_bits(&self) -> Option<String> {
         if let Some(name) = BITWISE.iter().find(|name| self.theory.is_written(name)) {
-            return Some(format!("{name}, as the values of xor and of + - * / fit every type"));
+            return Some(format!(
+                "{}, as the values of xor and of + - * / fit every type",
+                crate::notation::sign(name)
+            ));
         }
         let (one, other) = self.theory.has(ZERO).then(|| self.meeting_in_zero())??;
         Some(format!("0, which fits every type and so lets {one} pass for {other}; use another numeral"))

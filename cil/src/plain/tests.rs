@@ -69,6 +69,8 @@ fn keys_and_hashed_values_are_not_extractable() {
 fn xor_is_refused_by_name() {
     let error = Plain::new(&echo("M,N", "xor(M,N)"), "a tool").err().unwrap();
     assert_eq!(error.to_string(), "a tool cannot express xor, as the values of xor and of + - * / fit every type");
+    let error = Plain::new(&echo("M,N", "div(M,N)"), "a tool").err().unwrap();
+    assert!(error.to_string().starts_with("a tool cannot express /, "), "{error}");
 }
 
 #[test]

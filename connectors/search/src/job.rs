@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use cil::Located;
 use cil::interpreter::{Interpreter, ReplayError};
+use cil::prelude::EXP;
 use cil::trace::{Attack, Trace};
+use cil::{Located, Term};
 
 use crate::Stop;
 use crate::accomplice::with_one_accomplice;
@@ -28,6 +29,10 @@ const DEEP_RUNS: usize = 12;
 const LONG_TURN: u32 = 3;
 /// A pass of a proof by induction may have this many runs, and one more for each turn.
 const INDUCTION_RUNS: usize = 5;
+/// A power with this many exponents is nothing unusual.
+const PLAIN_HEIGHT: usize = 2;
+/// The largest limit on exponents that is worth a pass of its own.
+const MAX_HEIGHT: usize = 5;
 
 pub struct Job {
     /// An index into the models.
@@ -43,6 +48,8 @@ pub struct Job {
     bound: usize,
     /// With `--untyped`, the bound of the next pass that keeps to types, until those can find nothing.
     typed_bound: Option<usize>,
+    /// The limit on exponents in the next pass that has one.
+    height: usize,
     /// How many turns it has had.
     pub turns: u32,
     /// No refutation has this many runs or fewer.
@@ -101,6 +108,7 @@ impl Job {
             // Without types each further run costs so much more that no small bound is worth skipping.
             bound: if model.untyped && is_attack { bound.min(2) } else { bound },
             typed_bound: Some(bound),
+            height: PLAIN_HEIGHT,
             turns: rivals.saturating_sub(1) as u32,
             covered: 0,
             doubt,
@@ -152,6 +160,9 @@ impl Job {
         if self.is_open() {
             self.try_with_types(tools, budget);
         }
+        if self.is_open() && self.turns > 0 && self.goal.is_some() && tools.model.theory.has(EXP) {
+            self.try_low_powers(tools, budget);
+        }
         while self.is_open() && !budget.is_spent() {
             let steps = budget.steps();
             let slack = if self.claim.kind == ClaimKind::Never { 0 } else { SLACK.min(self.limit - self.bound) };
@@ -192,6 +203,22 @@ impl Job {
                 return;
             }
             self.typed_bound = (pass.cut && bound < self.limit).then(|| bound + bound.div_ceil(4));
+        }
+    }
+
+    /// A few runs can pile up exponents without end, and a search that follows them never gets to an attack with few.
+    fn try_low_powers(&mut self, tools: &Tools, budget: &mut Budget) {
+        let (bound, mut own) = (tools.model.roles.roles.len().min(self.limit), budget.clone());
+        while self.height <= MAX_HEIGHT {
+            let query = Query { height: Some(self.height), ..self.query(tools, bound, bound) };
+            let pass = self.search(query, tools, &mut own);
+            if let Some(found) = pass.found {
+                self.status = self.polish(tools, budget, found);
+                return;
+            } else if !pass.complete {
+                return;
+            }
+            self.height += 1;
         }
     }
 
@@ -253,22 +280,31 @@ impl Job {
         }
     }
 
-    /// Looks for a refutation with fewer runs, then for one that keeps more principals apart, and replays the best.
+    /// Looks for a refutation with fewer runs, then with lower powers, then for one that keeps more principals apart, and replays the best.
     fn polish(&mut self, tools: &Tools, budget: &mut Budget, mut best: Found) -> Status {
         let Some(goal) = &self.goal else { return Status::Refuted(Refutation { runs: best.runs, attack: None }) };
         let is_attack = self.claim.kind != ClaimKind::Never;
         if best.runs > self.covered + 1 && (is_attack || self.limit < usize::MAX) {
             let (steps, bounds) = (POLISH_STEPS << (2 * self.turns).min(16), (best.runs - 1, self.covered + 1));
-            let mut pass = budget.extra(steps, |budget| self.pass(tools, budget, bounds, Distinct::Nowhere));
+            let mut pass =
+                budget.extra(steps, |budget| self.search(self.query(tools, bounds.0, bounds.1), tools, budget));
             best = pass.found.take().unwrap_or(best);
             if pass.complete && doubt(&pass, tools.model).is_none() {
                 self.covered = best.runs - 1;
             }
         }
+        let mut retry = |runs, height, distinct| {
+            let query = Query { height, distinct, ..self.query(tools, runs, runs) };
+            budget.extra(POLISH_STEPS, |budget| self.search(query, tools, budget).found)
+        };
+        let mut heights = (PLAIN_HEIGHT..height_of(&best.trace).min(MAX_HEIGHT + 1)).filter(|_| is_attack).map(Some);
+        let (height, best) = heights
+            .find_map(|height| Some((height, retry(best.runs, height, Distinct::Nowhere)?)))
+            .unwrap_or((None, best));
         let better = [Distinct::Everywhere, Distinct::InEachRun].into_iter();
-        let found = better.filter(|&better| is_attack && better > best.distinct).find_map(|better| {
-            budget.extra(POLISH_STEPS, |budget| self.pass(tools, budget, (best.runs, best.runs), better).found)
-        });
+        let found = better
+            .filter(|&better| is_attack && better > best.distinct)
+            .find_map(|better| retry(best.runs, height, better));
         let Found { runs, trace, .. } = found.unwrap_or(best);
         let simpler = with_one_accomplice(&trace).filter(|_| is_attack);
         let simpler = simpler.and_then(|trace| replay(&self.claim, tools.interpreter, goal, trace).ok());
@@ -276,10 +312,6 @@ impl Job {
             Ok(attack) => Status::Refuted(Refutation { runs, attack: attack.map(Arc::new) }),
             Err(error) => Status::Failed(error),
         }
-    }
-
-    fn pass(&self, tools: &Tools, budget: &mut Budget, (bound, enough): (usize, usize), distinct: Distinct) -> Pass {
-        self.search(Query { distinct, ..self.query(tools, bound, enough) }, tools, budget)
     }
 
     fn query<'q, 't: 'q>(&'q self, tools: &Tools<'t>, bound: usize, enough: usize) -> Query<'q> {
@@ -293,6 +325,11 @@ impl Job {
             self.goal.iter().try_for_each(|goal| check(trace, goal))
         })
     }
+}
+
+/// The most exponents of a power in the trace.
+fn height_of(trace: &Trace) -> usize {
+    trace.terms().flat_map(Term::subterms).map(|term| term.power().1.len()).max().unwrap_or(0)
 }
 
 fn replay(

@@ -3,7 +3,7 @@
 use cil::Loss;
 
 use super::order::Moment;
-use super::pattern::{Constraint, Goal, Task};
+use super::pattern::{Constraint, Goal};
 use super::{Query, Search};
 use crate::claim::Lemma;
 use crate::terms::{Kind, Sort, Term};
@@ -29,7 +29,10 @@ impl Search<'_, '_> {
                 return false;
             }
         }
-        self.store.is_well_sorted() && self.facts_are_distinct() && self.principals_are_distinct()
+        self.store.is_well_sorted()
+            && self.powers_are_low()
+            && self.facts_are_distinct()
+            && self.principals_are_distinct()
     }
 
     /// A principal that is exposed from the start must not be another of the claim's principals too.
@@ -125,8 +128,7 @@ impl Search<'_, '_> {
         if !oracle.is_due() {
             return false;
         }
-        let known = |goal: &Goal| if let Task::Know(know) = goal.task { Some(know.term) } else { None };
-        let mut terms: Vec<Term> = self.pattern.agenda().iter().chain([&taken]).filter_map(known).collect();
+        let mut terms: Vec<Term> = self.pattern.agenda().iter().chain([&taken]).filter_map(Goal::known).collect();
         terms.extend(self.pattern.facts.all().iter().map(|fact| fact.term));
         terms.extend(self.pattern.waits().iter().map(|wait| wait.variable));
         let (derivable, steps) = oracle.may_derive(&self.store, &terms, &self.plan.wanted);

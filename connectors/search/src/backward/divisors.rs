@@ -103,10 +103,7 @@ impl<'m> Search<'m, '_> {
     /// Has the attacker no earlier power that would serve as this divisor?
     pub(super) fn comes_first(&mut self, divisor: Divisor) -> bool {
         let Some(own) = self.fact_for(divisor.power) else { return true };
-        let goals = self.pattern.agenda().iter().filter_map(|goal| match goal.task {
-            Task::Know(know) => Some((know.term, goal.before)),
-            _ => None,
-        });
+        let goals = self.pattern.agenda().iter().filter_map(|goal| Some((goal.known()?, goal.before)));
         let facts = self.pattern.facts.all().iter().filter(|fact| fact.moment != own.moment);
         let known = goals.chain(facts.map(|fact| (fact.term, fact.moment)));
         let rivals: Vec<Moment> = known.filter(|&(term, _)| self.serves_as(term, divisor)).map(|(_, at)| at).collect();

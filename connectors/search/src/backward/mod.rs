@@ -104,6 +104,8 @@ pub struct Query<'m> {
     /// A trace with no more runs than this ends the pass. After a larger one it goes on to look for a smaller.
     pub enough: usize,
     pub distinct: Distinct,
+    /// The most exponents of a power that the attacker has. A pass with such a limit only finds traces, and proves nothing.
+    pub height: Option<usize>,
     /// Does it look at one execution only? See `intended`.
     pub is_intended: bool,
     /// How many turns the claim has had.
@@ -114,7 +116,19 @@ impl<'m> Query<'m> {
     /// Any trace within the bound, in a first turn.
     pub fn new(model: &'m Model<'m>, claim: &'m Claim, lemmas: &'m Lemmas, bound: usize) -> Self {
         let (enough, distinct) = (bound, Distinct::Nowhere);
-        Query { model, claim, lemmas, clauses: None, bound, slack: 0, enough, distinct, is_intended: false, turn: 0 }
+        Query {
+            model,
+            claim,
+            lemmas,
+            clauses: None,
+            bound,
+            slack: 0,
+            enough,
+            distinct,
+            height: None,
+            is_intended: false,
+            turn: 0,
+        }
     }
 }
 

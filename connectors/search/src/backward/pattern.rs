@@ -37,6 +37,13 @@ pub struct Goal<'m> {
     pub number: u32,
 }
 
+impl Goal<'_> {
+    /// The term, if the goal is that the attacker knows one.
+    pub fn known(&self) -> Option<Term> {
+        if let Task::Know(know) = self.task { Some(know.term) } else { None }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Task<'m> {
     Know(Know),

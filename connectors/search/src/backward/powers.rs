@@ -11,7 +11,7 @@
 use super::Search;
 use super::choose::{Case, Urgency};
 use super::order::Moment;
-use super::pattern::Task;
+use super::pattern::{Goal, Task};
 use crate::terms::{Approximation, Kind, Shift, Term};
 
 /// The most exponents of one power whose subsets are listed.
@@ -88,6 +88,15 @@ impl Search<'_, '_> {
                     && store.may_solve(&|_| true)
             })
         })
+    }
+
+    /// Do the powers that the attacker has, or is to have, keep to the pass's limit on exponents?
+    pub(super) fn powers_are_low(&self) -> bool {
+        let Some(height) = self.query.height else { return true };
+        let known = self.pattern.agenda().iter().filter_map(Goal::known);
+        known
+            .chain(self.pattern.facts.all().iter().map(|fact| fact.term))
+            .all(|term| self.store.power(term).1.len() <= height)
     }
 
     /// A case for each size of `F`.

@@ -184,12 +184,7 @@ impl Search<'_, '_> {
 
 /// The search shares the parts of a term, but the interpreter and the reports write each out in full.
 pub(super) fn is_too_large(trace: &Trace) -> bool {
-    let bindings = trace.events.iter().flat_map(|event| match event {
-        Event::Fire { bindings, .. } => &bindings[..],
-        _ => &[],
-    });
-    let mut values = bindings.map(|(_, value)| value).chain(&trace.hints);
-    values.any(|value| value.subterms().nth(cil::limits::MAX_TERM_SIZE).is_some())
+    trace.terms().any(|value| value.subterms().nth(cil::limits::MAX_TERM_SIZE).is_some())
 }
 
 impl Grounder<'_> {
