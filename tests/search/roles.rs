@@ -150,3 +150,16 @@ fn an_assumption_binds_a_partner_that_a_run_can_finish_without_naming() {
         GOALS BELIEVES A: SECRET N; END;";
     assert_eq!(summary(source, Options::default()), ["proved"]);
 }
+
+#[test]
+fn a_signature_under_a_certified_key_is_checked_as_the_error_advises() {
+    let source = |signed: &str| {
+        format!(
+            "PROTOCOL P; VARIABLES A, B: PKUser; D: Pkey, FRESH; Dp: Pkey; K: Skey, FRESH; S: Atom; ASSUMPTIONS HOLDS A: B;
+             MESSAGES A -> B: A, {{A, pub(D)%Dp}}sk(A), {signed}; GOALS SECRET K; END;"
+        )
+    };
+    let error = capslc_compiler::compile_text(&source("{A}K, {{K}pk(B)}D%{{K}pk(B)}Dp")).render_diagnostics();
+    assert!(error.contains("add the action `{K}pk(B) = {S}Dp;`"), "{error}");
+    assert_eq!(summary(&source("{{K}pk(B)}D%S; {K}pk(B) = {S}Dp"), Options::default()), ["proved", "proved"]);
+}

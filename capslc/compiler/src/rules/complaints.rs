@@ -150,7 +150,10 @@ impl Generator<'_, '_> {
         {
             let name = self.notation.term(key);
             error = error.note(match self.theory.signature().is_variable(&key.head) {
-                true => format!("`{name}` came in a message, so it counts as a public key, and opens nothing"),
+                true => format!(
+                    "`{name}` came in a message, so it counts as a public key, and opens nothing; to check a signature with it, read the part as a new variable `S` and add the action `{} = {{S}}{name};`",
+                    self.notation.term(&part.args[1])
+                ),
                 false => format!("nothing undoes `{name}`: pair it with another key by a `keypair` axiom"),
             });
         }

@@ -278,7 +278,16 @@ impl Reader<'_, '_> {
         }
         checked.sort_unstable();
         self.reading.checked = checked.into_iter().map(|position| extraction.order[position].clone()).collect();
-        self.reading.obstacle = obstacles.into_iter().min_by_key(|&(position, _)| position).map(|(_, first)| first);
+        // A key may be missing only because it lies in a later part that does not open.
+        let is_shut_in = |key: &Term, own: usize| {
+            let mut others = obstacles.keys().filter(|&&other| other != own).map(|&other| &extraction.order[other]);
+            others.any(|part| part.args.iter().skip(1).flat_map(Term::subterms).any(|inner| inner == key))
+        };
+        let follows = |(&own, obstacle): (&usize, &Obstacle)| {
+            (matches!(obstacle, Obstacle::Locked { key, .. } if is_shut_in(key, own)), own)
+        };
+        let first = obstacles.iter().map(follows).min();
+        self.reading.obstacle = first.and_then(|(_, position)| obstacles.remove(&position));
     }
 
     /// How the role's state expresses a part that it cannot compute, if it can open it.
