@@ -1,15 +1,16 @@
 //! The work on one claim: passes of the backward search with more and more runs.
 
+mod polish;
+mod shortcuts;
+
 use std::sync::Arc;
 
+use cil::Located;
 use cil::interpreter::{Interpreter, ReplayError};
-use cil::prelude::EXP;
 use cil::trace::{Attack, Trace};
-use cil::{Located, Term};
 
 use crate::Stop;
-use crate::accomplice::with_one_accomplice;
-use crate::backward::{self, Conjectures, Distinct, Found, Pass, Query};
+use crate::backward::{self, Conjectures, Pass, Query};
 use crate::budget::Budget;
 use crate::claim::{Claim, ClaimKind, Lemmas};
 use crate::horn::{Purpose, Saturated};
@@ -17,8 +18,6 @@ use crate::model::Model;
 use crate::terms::Approximation;
 use crate::threads::Threads;
 
-/// The steps that go into looking for a smaller or clearer attack than the one in hand.
-const POLISH_STEPS: u64 = 20_000;
 /// The steps that induction gets ahead of the search under `Options::stress`.
 const STRESSED_STEPS: u64 = 10_000;
 /// How far a pass may go past its bound. Only a proof gains by it.
@@ -154,15 +153,7 @@ impl Job {
 
     /// Makes passes with more and more runs.
     fn deepen(&mut self, tools: &Tools, budget: &mut Budget) {
-        if self.turns == 0 && self.claim.kind == ClaimKind::Never && tools.model.environment.is_none() {
-            self.try_as_intended(tools, budget);
-        }
-        if self.is_open() {
-            self.try_with_types(tools, budget);
-        }
-        if self.is_open() && self.turns > 0 && self.goal.is_some() && tools.model.theory.has(EXP) {
-            self.try_low_powers(tools, budget);
-        }
+        self.try_shortcuts(tools, budget);
         while self.is_open() && !budget.is_spent() {
             let steps = budget.steps();
             let slack = if self.claim.kind == ClaimKind::Never { 0 } else { SLACK.min(self.limit - self.bound) };
@@ -177,48 +168,6 @@ impl Job {
             if self.turns == 0 && self.covered >= tools.model.roles.roles.len() + 3 {
                 break;
             }
-        }
-    }
-
-    fn try_as_intended(&mut self, tools: &Tools, budget: &mut Budget) {
-        let query = Query { is_intended: true, ..self.query(tools, self.bound, self.bound) };
-        if let Some(found) = budget.extra(budget.steps(), |budget| self.search(query, tools, budget)).found {
-            self.status = self.polish(tools, budget, found);
-        }
-    }
-
-    /// Without types the search is far wider, and an execution that keeps to them mostly serves as well.
-    fn try_with_types(&mut self, tools: &Tools, budget: &mut Budget) {
-        let (lemmas, Some(model), Some(goal)) = (Lemmas::default(), tools.typed, &self.goal) else { return };
-        let untyped = |trace: &Trace| Trace { untyped: true, ..trace.clone() };
-        let judge = |trace: &Trace| replay(&self.claim, tools.interpreter, goal, untyped(trace)).map(drop);
-        let mut typed = budget.clone();
-        while let Some(bound) = self.typed_bound.map(|bound| bound.min(self.limit)) {
-            let query = Query { turn: self.turns, ..Query::new(model, &self.claim, &lemmas, bound) };
-            let pass = backward::search(query, tools.threads, tools.stress, &mut typed, &judge);
-            if let Some(found) = pass.found.filter(|found| judge(&found.trace).is_ok()) {
-                self.status = self.polish(tools, budget, Found { trace: untyped(&found.trace), ..found });
-                return;
-            } else if !pass.complete {
-                return;
-            }
-            self.typed_bound = (pass.cut && bound < self.limit).then(|| bound + bound.div_ceil(4));
-        }
-    }
-
-    /// A few runs can pile up exponents without end, and a search that follows them never gets to an attack with few.
-    fn try_low_powers(&mut self, tools: &Tools, budget: &mut Budget) {
-        let (bound, mut own) = (tools.model.roles.roles.len().min(self.limit), budget.clone());
-        while self.height <= MAX_HEIGHT {
-            let query = Query { height: Some(self.height), ..self.query(tools, bound, bound) };
-            let pass = self.search(query, tools, &mut own);
-            if let Some(found) = pass.found {
-                self.status = self.polish(tools, budget, found);
-                return;
-            } else if !pass.complete {
-                return;
-            }
-            self.height += 1;
         }
     }
 
@@ -280,40 +229,6 @@ impl Job {
         }
     }
 
-    /// Looks for a refutation with fewer runs, then with lower powers, then for one that keeps more principals apart, and replays the best.
-    fn polish(&mut self, tools: &Tools, budget: &mut Budget, mut best: Found) -> Status {
-        let Some(goal) = &self.goal else { return Status::Refuted(Refutation { runs: best.runs, attack: None }) };
-        let is_attack = self.claim.kind != ClaimKind::Never;
-        if best.runs > self.covered + 1 && (is_attack || self.limit < usize::MAX) {
-            let (steps, bounds) = (POLISH_STEPS << (2 * self.turns).min(16), (best.runs - 1, self.covered + 1));
-            let mut pass =
-                budget.extra(steps, |budget| self.search(self.query(tools, bounds.0, bounds.1), tools, budget));
-            best = pass.found.take().unwrap_or(best);
-            if pass.complete && doubt(&pass, tools.model).is_none() {
-                self.covered = best.runs - 1;
-            }
-        }
-        let mut retry = |runs, height, distinct| {
-            let query = Query { height, distinct, ..self.query(tools, runs, runs) };
-            budget.extra(POLISH_STEPS, |budget| self.search(query, tools, budget).found)
-        };
-        let mut heights = (PLAIN_HEIGHT..height_of(&best.trace).min(MAX_HEIGHT + 1)).filter(|_| is_attack).map(Some);
-        let (height, best) = heights
-            .find_map(|height| Some((height, retry(best.runs, height, Distinct::Nowhere)?)))
-            .unwrap_or((None, best));
-        let better = [Distinct::Everywhere, Distinct::InEachRun].into_iter();
-        let found = better
-            .filter(|&better| is_attack && better > best.distinct)
-            .find_map(|better| retry(best.runs, height, better));
-        let Found { runs, trace, .. } = found.unwrap_or(best);
-        let simpler = with_one_accomplice(&trace).filter(|_| is_attack);
-        let simpler = simpler.and_then(|trace| replay(&self.claim, tools.interpreter, goal, trace).ok());
-        match simpler.map_or_else(|| replay(&self.claim, tools.interpreter, goal, trace), Ok) {
-            Ok(attack) => Status::Refuted(Refutation { runs, attack: attack.map(Arc::new) }),
-            Err(error) => Status::Failed(error),
-        }
-    }
-
     fn query<'q, 't: 'q>(&'q self, tools: &Tools<'t>, bound: usize, enough: usize) -> Query<'q> {
         let query = Query::new(tools.model, &self.claim, tools.lemmas, bound);
         Query { clauses: self.clauses.as_deref(), enough, turn: self.turns, ..query }
@@ -325,11 +240,6 @@ impl Job {
             self.goal.iter().try_for_each(|goal| check(trace, goal))
         })
     }
-}
-
-/// The most exponents of a power in the trace.
-fn height_of(trace: &Trace) -> usize {
-    trace.terms().flat_map(Term::subterms).map(|term| term.power().1.len()).max().unwrap_or(0)
 }
 
 fn replay(
