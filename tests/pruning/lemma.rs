@@ -85,3 +85,21 @@ fn a_lax_one_says_nothing_of_an_exposed_partner() {
     .untyped()
     .is_attacked();
 }
+
+#[test]
+fn says_nothing_of_the_time_after_a_later_loss() {
+    protocol(
+        "ASSUMPTIONS HOLDS A: B; MESSAGES A -> B: {A, N}pk(B); B -> A: B;
+         GOALS BELIEVES A: SECRET N; BELIEVES A: SECRET N DESPITE LATER B;",
+    )
+    .gives(&["proved", "attack"]);
+}
+
+#[test]
+fn says_nothing_where_a_principal_is_lost_from_the_start() {
+    protocol(
+        "ASSUMPTIONS HOLDS A: B; MESSAGES A -> B: {A, N}pk(B), {1, N}pk(A)%T; B -> A: sha(N); A -> B: A;
+         GOALS BELIEVES A: SECRET N; ALIVE B: A DESPITE EXPOSED A;",
+    )
+    .gives(&["proved", "attack"]);
+}

@@ -4,6 +4,7 @@
 //! is the only one to reach it. They are also checked with the Horn clauses and induction first, as the search would
 //! otherwise find the trace before those act, and in many small parts.
 
+mod divisors;
 mod early;
 mod flows;
 mod forerunner;

@@ -208,6 +208,31 @@ fn a_principal_that_is_never_exposed_alone_allows_no_proof() {
 }
 
 #[test]
+fn nor_does_one_that_is_never_exposed_alone_on_one_branch() {
+    for hidden in ["U = [B, F]; C = head(U);", "A -> B: A; B -> A: {B, B%C}K;"] {
+        let messages = format!("IF F = 1 THEN {hidden} A -> B: {{N}}pk(C)%T; ELSE A -> B: {{N}}pk(A)%T, 2; ENDIF;");
+        assert_eq!(despite_b("F", &messages), ["unknown: NeverApart(\"B\")"], "{hidden}");
+    }
+    assert_eq!(despite_b("F", "IF A = B THEN A -> B: 1; ELSE A -> B: {N}pk(A)%T, 2; ENDIF;"), ["proved"]);
+}
+
+#[test]
+fn an_attack_on_another_goal_does_not_show_that_a_principal_is_exposed_alone() {
+    let source = "PROTOCOL P; CONSTANTS K: Skey, CRYPTO; VARIABLES A, B, C: PKUser; N, M: Nonce, CRYPTO; T: Atom;
+        ASSUMPTIONS HOLDS A: B; MESSAGES A -> B: A; B -> A: {B, B%C}K; A -> B: {N}pk(C)%T, M;
+        GOALS BELIEVES A: SECRET M; BELIEVES A: SECRET N DESPITE EXPOSED B; END;";
+    assert_eq!(summary(source, Options::default()), ["attack of 2", "unknown: NeverApart(\"B\")"]);
+}
+
+#[test]
+fn a_later_loss_that_never_comes_allows_no_proof() {
+    let source = "PROTOCOL P; CONSTANTS K: Skey, CRYPTO; VARIABLES A, B: PKUser; N: Nonce, CRYPTO;
+        ASSUMPTIONS HOLDS A: B; MESSAGES A -> B: {A, N}pk(B); B -> A: {N, 1}K%{N, 2}K;
+        GOALS BELIEVES A: SECRET N DESPITE LATER B; END;";
+    assert_eq!(summary(source, Options::default()), ["unknown: NeverFinishes"]);
+}
+
+#[test]
 fn second_names_join_neither_two_branches_nor_two_roles() {
     let branches = "A -> B: {N}pk(D)%T; / IF F = 1 THEN C = B; A -> B: 1; ELSE C = D; A -> B: 2; ENDIF;";
     assert_eq!(despite_b("C, D, F", branches), ["proved"]);
@@ -230,7 +255,8 @@ fn a_run_that_has_finished_keeps_its_secret_whichever_way_it_goes_on() {
 fn a_tested_long_term_value_is_seen_in_a_list_a_function_or_a_message() {
     let verdicts = |messages: &str| {
         let source = format!(
-            "TYPESPEC T; FUNCTIONS fast(Nat): Boolean; AXIOMS fast(1) = true; END;
+            "TYPESPEC T; FUNCTIONS fast(Nat): Boolean; weak(Nat): Boolean; seal(Nat, Field): Atom; VARIABLES Y: Nat; Z: Field;
+             AXIOMS fast(1) = true; weak(Y) = fast(Y); INVERT seal(0, Z): Z; END;
              PROTOCOL P; IMPORTS T; VARIABLES A, B: PKUser; Mode, M: Nat; N: Nonce, CRYPTO; K: Skey;
              ASSUMPTIONS HOLDS A: B, Mode, K; HOLDS B: A, Mode, K;
              MESSAGES A -> B: {{A, N}}pk(B); {messages} GOALS BELIEVES A: SECRET N; END;"
@@ -239,8 +265,17 @@ fn a_tested_long_term_value_is_seen_in_a_list_a_function_or_a_message() {
     };
     let tested = |test: &str| format!("/ IF {test} THEN A -> B: N; ELSE A -> B: 0; ENDIF;");
     let sent = "A -> B: {Mode%M}K; IF M = 1 THEN B -> A: N; ELSE B -> A: 0; ENDIF;";
-    for messages in [&tested("fast(Mode)"), &tested("{Mode, A} = {1, A}"), &tested("head([Mode, A]) = 1"), sent] {
-        assert_eq!(verdicts(messages), ["unknown: that the long-term value Mode may be a constant"], "{messages}");
+    let tests = [
+        "fast(Mode)",
+        "weak(Mode)",
+        "{Mode, A} = {1, A}",
+        "head([Mode, A]) = 1",
+        "Mode <= 1 AND Mode >= 1",
+        "xor(Mode, 1) = 0",
+        "Mode - 1 = 2",
+    ];
+    for messages in tests.map(tested).into_iter().chain([sent.into(), "A -> B: seal(Mode, N);".into()]) {
+        assert_eq!(verdicts(&messages), ["unknown: that the long-term value Mode may be a constant"], "{messages}");
     }
     assert_eq!(verdicts("A -> B: {Mode, 1}K;"), ["proved"]);
 }

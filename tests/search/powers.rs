@@ -102,15 +102,25 @@ fn arithmetic_is_seen_through_other_names() {
 fn arithmetic_is_seen_in_one_branch_in_another_role_and_in_an_axiom() {
     let branch = "IF X = Y THEN V = X * Y; A -> B: {N}(G^V)%T; ELSE V = X; A -> B: {N}(G^V)%T; ENDIF;";
     let times = "times(Skey, Skey): Skey; VARIABLES Q, R: Skey; AXIOMS times(Q, R) = Q * R;";
+    let same = "own(Skey): Skey; same(Skey): Skey; VARIABLES Q: Skey; AXIOMS own(Q) = Q; same(Q) = own(Q);";
     for (laws, messages) in [
         ("", branch),
         ("", "A -> B: (X * Y)%V; B -> A: (G^V)%U; A -> B: {N}(G^X)%T;"),
+        ("", "A -> B: {X * Y, A}G%I; {V, A} = {I}'G; B -> A: (G^V)%U; A -> B: {N}(G^X)%T;"),
         (times, "A -> B: {N}(G^times(X, Y))%T;"),
+        (same, "A -> B: {N}(G^same(X * Y))%T;"),
     ] {
         let verdicts = powers(laws, messages, SECRET);
         assert!(verdicts[0].starts_with("unknown: the arithmetic of G^"), "{messages} {verdicts:?}");
     }
     assert_eq!(powers("", "A -> B: (X + Y)%V; B -> A: (G^x(B))%U; A -> B: {N}(G^X)%T;", SECRET), ["proved"]);
+}
+
+#[test]
+fn arithmetic_is_seen_in_the_argument_of_a_function_that_raises() {
+    let laws = "pow(Skey, Skey): Skey; VARIABLES Q, R: Skey; AXIOMS pow(Q, R) = Q^R;";
+    assert_eq!(powers(laws, "A -> B: {N}pow(G, X * Y)%T;", SECRET), ["unknown: the arithmetic of Q^R"]);
+    assert_eq!(powers(laws, "A -> B: {N}(M * pow(G, X))%T;", SECRET), ["proved"]);
 }
 
 #[test]
@@ -123,4 +133,11 @@ fn a_reciprocal_that_no_law_undoes_allows_no_proof() {
 fn a_power_with_many_known_exponents_replays() {
     let power = (1..=12).fold("M".to_owned(), |power, exponent| format!("{power}^sha({exponent})"));
     assert_eq!(powers(ROOT, &format!("A -> B: ({power})%U, {{N}}M%T;"), SECRET), ["attack of 1"]);
+}
+
+#[test]
+fn a_secret_is_proved_under_a_key_that_is_lowered_and_raised_from_whatever_was_sent() {
+    let laws = "y(Principal): Skey; CONSTANTS g: Skey; VARIABLES Z: Principal; AXIOMS y(Z) = g^x(Z);";
+    let messages = "A -> B: (y(B)^X)%U; B -> A: (y(A)^Y)%V; A -> B: {N}sha(V^(1/x(A))^X)%T;";
+    assert_eq!(powers(laws, messages, SECRET), ["proved"]);
 }

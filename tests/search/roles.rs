@@ -129,7 +129,8 @@ fn a_key_that_comes_from_a_kept_part_is_made_from_the_one_that_was_received() {
 #[test]
 fn a_kept_part_is_not_checked_where_the_role_does_not_compare_it() {
     let part = "enc(pk(B), M, R)";
-    for last in [format!("{{X}}sha({part})"), format!("seal(sha({part}), X, {part}, Coin)")] {
+    let keyed = ["{X}KEY", "xor(X, KEY)", "X + KEY"].map(|field| field.replace("KEY", &format!("sha({part})")));
+    for last in keyed.into_iter().chain([format!("seal(sha({part}), X, {part}, Coin)")]) {
         let source = format!(
             "TYPESPEC T; FUNCTIONS enc(Pkey, Field, Nonce): Atom; seal(Skey, Field, Atom, Nonce): Atom;
              VARIABLES U: PKUser; Y: Field; Q: Nonce; K: Skey; H: Atom;

@@ -173,10 +173,9 @@ fn why_unknown(reason: &Reason) -> String {
             format!("{}, and a proof would need a law that the search does not cover: {law}", why_stopped(*stop))
         }
         Reason::UndefinedSubprotocol => "only a subprotocol that is not defined could lead to this goal".into(),
+        Reason::NeverFinishes => "the later loss never comes, as no run with honest partners finishes".into(),
         Reason::NeverApart(name) => {
-            format!(
-                "{name} is never exposed alone, as each run that gets this far has a second name for that principal"
-            )
+            format!("{name} cannot be exposed alone, as each run on one way to the goal has a second name for it")
         }
     }
 }

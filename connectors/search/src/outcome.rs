@@ -124,8 +124,10 @@ pub enum Reason {
     StoppedAtLaw(Stop, String),
     /// Only an undefined subprotocol could lead to a state where the goal applies.
     UndefinedSubprotocol,
-    /// `DESPITE EXPOSED` gives the attacker nothing, as each run that the goal judges has a second name for this principal.
+    /// `DESPITE EXPOSED` gives the attacker nothing on some path, as each run there has a second name for this principal.
     NeverApart(Name),
+    /// `DESPITE LATER` gives the attacker nothing, as no run that the goal judges finishes.
+    NeverFinishes,
 }
 
 #[derive(Clone, Debug)]

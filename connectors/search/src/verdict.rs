@@ -95,21 +95,39 @@ pub fn verdict(model: &Model, index: usize, runs: Option<usize>, stop: Stop, job
         (Ok(None), _) if goal.losses.is_empty() => unreachable,
         (_, Some((_, Some(doubt), stop))) => Verdict::Unknown(doubt.reason(stop)),
         (Err(reason), _) => Verdict::Unknown(reason),
-        (Ok(Some(_)), None) => idle_exposure(model, goal, &never, stop, jobs).map_or(Verdict::Proved, Verdict::Unknown),
+        (Ok(Some(_)), None) => idle_loss(model, goal, &never, stop, jobs).map_or(Verdict::Proved, Verdict::Unknown),
         (Ok(Some(needed)), Some((runs, None, stop))) if needed <= runs => Verdict::Bounded { runs, stop },
         (Ok(_), Some((_, None, stop))) => Verdict::Unknown(Reason::Stopped(stop)),
     }
 }
 
-/// Why a proof may say nothing of `DESPITE EXPOSED`, which applies only to a principal that is no other of the run's.
-fn idle_exposure(model: &Model, goal: &Located, never: &Claim, stop: Stop, jobs: &mut dyn Jobs) -> Option<Reason> {
+/// Why a proof may say nothing of a loss. `EXPOSED` applies only to a principal that is no other of the run's, and
+/// `LATER` only once the run has finished.
+fn idle_loss(model: &Model, goal: &Located, never: &Claim, stop: Stop, jobs: &mut dyn Jobs) -> Option<Reason> {
     let role = &model.roles.roles[never.role];
     goal.losses.iter().filter(|_| model.environment.is_none()).find_map(|loss| {
-        let Loss::Exposed(name) = loss else { return None };
         let mut steps = goal.judged(role);
         steps.retain(|&step| !goal.assertion.is_judged_at_end() || role.steps[step].is_final);
         let ends = Claim { steps, ..never.clone() };
-        match reachable(jobs.ask(Claim { losses: vec![loss.clone()], ..ends.clone() }, None), stop) {
+        match loss {
+            Loss::Exposed(name) => idle_exposure(model, name, ends, stop, jobs),
+            Loss::Later(_) => reachable(jobs.ask(ends, None), stop)
+                .map_or_else(Some, |runs| runs.is_none().then_some(Reason::NeverFinishes)),
+            Loss::Old(_) => None,
+        }
+    })
+}
+
+fn idle_exposure(model: &Model, name: &Name, ends: Claim, stop: Stop, jobs: &mut dyn Jobs) -> Option<Reason> {
+    let role = &model.roles.roles[ends.role];
+    // A branch on which two roles have one player is no surprise, but one with a second name for a player is.
+    let has_other_name = |&&step: &&usize| {
+        let (known, principals) = (role.names_of(name, step), role.principals(step, &model.theory.signature));
+        principals.into_iter().any(|other| !known.contains(&other) && model.roles.played_by(other).is_none())
+    };
+    let each = ends.steps.iter().filter(has_other_name).map(|&step| Claim { steps: vec![step], ..ends.clone() });
+    [ends.clone()].into_iter().chain(each).find_map(|ends| {
+        match reachable(jobs.ask(Claim { losses: vec![Loss::Exposed(name.clone())], ..ends.clone() }, None), stop) {
             Ok(None) => reachable(jobs.ask(ends, None), stop)
                 .map_or_else(Some, |runs| runs.map(|_| Reason::NeverApart(name.clone()))),
             apart => apart.err(),

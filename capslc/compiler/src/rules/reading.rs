@@ -200,7 +200,11 @@ impl<'a> Solver<'a, '_> {
             foreign_keys.extend(key.filter(|key| self.is_foreign(key) && !foreign_keys.contains(key) && is_news()));
             parts.extend(part.filter(|part| !parts.contains(part)));
         }
-        (parts, openings.iter().any(|opening| opening.missing.is_some()))
+        // What has served as a key, such as one operand of a sum, is not read again with the part that it gave.
+        let value = |opening: &Opening, pattern: &Term| self.instance(pattern, &opening.bindings);
+        let (used, locked): (Vec<_>, Vec<_>) = openings.iter().partition(|opening| opening.missing.is_none());
+        let is_key = |part: Term| used.iter().any(|it| it.opener.keys.iter().any(|key| value(it, key) == part));
+        (parts, locked.iter().any(|it| !it.opener.part.as_ref().is_some_and(|part| is_key(value(it, part)))))
     }
 
     fn openings(&self, term: &Term) -> Vec<Opening<'a>> {

@@ -17,6 +17,7 @@ mod mixes;
 mod partners;
 mod raisings;
 mod seen;
+mod settings;
 mod simulate;
 mod sources;
 mod symbols;

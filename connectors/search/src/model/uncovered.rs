@@ -1,16 +1,12 @@
 //! What keeps a search that finds no attack from being a proof.
 
-use std::cell::LazyCell;
-
-use cil::algebra::bound;
 use cil::convergence::Matching;
 use cil::notation::Notation;
-use cil::prelude::{BOOLEAN, DIV, EXP, MNS, PLS, TMS};
-use cil::roles::{Origin, Parameter, Role, Roles, Step};
+use cil::prelude::{DIV, EXP, MNS, PLS, TMS};
+use cil::roles::{Roles, Step};
 use cil::theory::Theory;
-use cil::{Agent, Axiom, Name, Spec, Statement, Term};
+use cil::{Axiom, Spec, Term};
 
-use super::Model;
 use super::meanings::Meanings;
 use crate::Options;
 
@@ -58,8 +54,10 @@ fn arithmetic_of_powers(spec: &Spec, roles: &Roles, axioms: &[&Axiom], theory: &
     let given = agents.flat_map(|agent| &agent.bindings).map(|(_, value)| value).chain(exposed);
     let terms = roles.roles.iter().flat_map(|role| &role.steps).flat_map(Step::terms).chain(given);
     let meanings = Meanings::new(spec, roles);
-    let power =
-        terms.flat_map(Term::subterms).find(|term| has_arithmetic(term, has_inverses, &|it| meanings.of(it)))?;
+    let power = terms
+        .chain(meanings.results())
+        .flat_map(Term::subterms)
+        .find(|term| has_arithmetic(term, has_inverses, &|it| meanings.of(it)))?;
     Some(format!("the arithmetic of {}", Notation::new(&spec.symbols).term(power)))
 }
 
@@ -71,46 +69,4 @@ fn has_arithmetic<'t>(term: &'t Term, has_inverses: bool, values: &dyn Fn(&'t Te
     let mut exponents = values(exponent).into_iter().flat_map(inverted);
     values(base).iter().any(|base| [TMS, DIV].contains(&base.head.as_str()))
         || exponents.any(|exponent| [PLS, MNS, TMS, DIV].contains(&exponent.head.as_str()))
-}
-
-impl Model<'_> {
-    /// A public long-term value that a run may test against a constant. The model gives it a value of its own for each
-    /// set of holders, which a mode or a flag has not.
-    pub(super) fn tested_setting(&self) -> Option<String> {
-        let is_left_open = |role: &Role, variable: &Name| {
-            let lacks =
-                |agent: &Agent| agent.bindings[0].0 == role.principal && bound(&agent.bindings, variable).is_none();
-            self.scenario().is_none_or(|environment| environment.agents.iter().any(lacks))
-        };
-        let meanings = LazyCell::new(|| Meanings::new(self.spec, self.roles));
-        let mut parameters = self.roles.roles.iter().flat_map(|role| role.parameters.iter().map(move |it| (role, it)));
-        let (_, Parameter { variable, .. }) = parameters.find(|(role, Parameter { variable, origin })| {
-            let &Origin::LongTerm { family, .. } = origin else { return false };
-            let family = &self.roles.families[family];
-            !family.secret
-                && is_left_open(role, variable)
-                && self.tests_against_a_constant(&meanings, variable, &family.ty)
-        })?;
-        let name = Notation::new(&self.spec.symbols).name(variable).to_owned();
-        Some(format!("that the long-term value {name} may be a constant"))
-    }
-
-    /// Is the variable set equal to a constant of its type, or given to a user's function that can match it with one?
-    fn tests_against_a_constant(&self, meanings: &Meanings, variable: &Name, ty: &str) -> bool {
-        let (theory, signature, variable) = (self.theory, &self.theory.signature, Term::name(variable.clone()));
-        let is_constant = |term: &Term| {
-            term.args.is_empty() && !signature.is_variable(&term.head) && signature.is_subtype(theory.type_of(term), ty)
-        };
-        let is_it = |term: &Term| meanings.of(term).contains(&&variable);
-        let matches = |term: &Term| {
-            let mut own = meanings.equations(term).filter(|(axiom, ..)| axiom.source.is_some());
-            own.any(|(_, left, _)| left.subterms().chain(term.subterms()).any(is_constant))
-                && term.subterms().flat_map(|part| meanings.of(part)).flat_map(Term::subterms).any(is_it)
-        };
-        let steps = self.roles.roles.iter().flat_map(|role| &role.steps);
-        let terms = steps.flat_map(Step::terms).chain(self.roles.statements(self.spec).flat_map(Statement::terms));
-        ty == BOOLEAN
-            || meanings.of(&variable).into_iter().any(is_constant)
-            || terms.flat_map(Term::subterms).any(|term| is_constant(term) && is_it(term) || matches(term))
-    }
 }

@@ -58,7 +58,7 @@ impl Desk<'_, '_> {
                     == (self.scenario, never.role, &never.steps, &never.trusted)
                 && claim.losses.is_empty()
         };
-        (never.kind == ClaimKind::Never).then(|| self.jobs.iter().position(reaches))?
+        (never.kind == ClaimKind::Never && never.losses.is_empty()).then(|| self.jobs.iter().position(reaches))?
     }
 
     /// Asks for the secrecy of each fresh value, for the sake of the lemmas, where a claim has outlasted its first turn

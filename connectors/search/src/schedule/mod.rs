@@ -165,6 +165,10 @@ impl Schedule<'_> {
             let (limit, jobs, asked) = (self.options.runs, &mut self.jobs, &mut self.asked);
             outcome.unsent =
                 Desk { scenarios: &self.scenarios, scenario: 0, limit, jobs, numbers: &mut numbers, asked }.unsent();
+            if let Some(doubt) = outcome.unsent.first().and_then(|_| self.scenarios[0].model.any_setting()) {
+                let proofs = outcome.results.iter_mut().filter(|result| is_proof(result));
+                proofs.for_each(|result| result.verdict = Verdict::Unknown(Reason::Law(doubt.clone())));
+            }
         }
         self.scenarios.iter_mut().zip(numbers).for_each(|(scenario, jobs)| scenario.jobs = jobs);
         self.options.monitor.settled.store(settled, Ordering::Relaxed);
