@@ -141,3 +141,11 @@ fn a_secret_is_proved_under_a_key_that_is_lowered_and_raised_from_whatever_was_s
     let messages = "A -> B: (y(B)^X)%U; B -> A: (y(A)^Y)%V; A -> B: {N}sha(V^(1/x(A))^X)%T;";
     assert_eq!(powers(laws, messages, SECRET), ["proved"]);
 }
+
+#[test]
+fn a_run_takes_off_one_of_several_equal_exponents() {
+    for (own, other) in [("(1/s)", "s"), ("s", "(1/s)")] {
+        let messages = format!("A -> B: {{(M^{own}^{own})%U}}s, {{N}}(M^{own})%T; B -> A: (U^{other})%V;");
+        assert_eq!(powers("CONSTANTS s: Skey, CRYPTO;", &messages, SECRET), ["attack of 2"], "{own}");
+    }
+}

@@ -148,7 +148,14 @@ impl<'a> Model<'a> {
         variables.iter().for_each(|(name, variable)| _ = builder.define(name, *variable));
         let right = if whole { builder.term(written_right) } else { pattern };
         let (block, evals) = (builder.block(), builder.evals);
-        let inner = self.store.subterms(pattern).into_iter().skip(1).filter(|&term| self.is_defined(term)).collect();
+        let mut inner = self.store.subterms(pattern).split_off(1);
+        // Exponents commute, so the `X^Y` of `X^Y^Z` may have the one that the run is only now putting on.
+        let mut base = pattern;
+        while self.store.kind(base) == Kind::Exp {
+            inner.retain(|&term| term != base);
+            base = self.store.arg(base, 0);
+        }
+        inner.retain(|&term| self.is_defined(term));
         let (rigid, written_right) = (is_rigid(&self.store, pattern), written_right.clone());
         Rewrite { block, left: pattern, right, evals, inner, rigid, variables, written_right }
     }

@@ -68,7 +68,11 @@ impl<'s> Meanings<'s> {
     pub fn of<'t>(&'t self, term: &'t Term) -> Vec<&'t Term> {
         let (mut values, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![(term, false)]);
         while let Some((term, is_inside)) = pending.pop() {
-            for value in self.likeness.of(term).iter().filter(|&value| seen.insert((value, is_inside))) {
+            let class = self.likeness.of(term);
+            if !seen.insert((&class[0], is_inside)) {
+                continue;
+            }
+            for value in class {
                 values.push(value);
                 pending.extend(self.opened.get(value).into_iter().flatten().map(|&whole| (whole, is_inside)));
                 let mut opens = is_inside;

@@ -8,6 +8,7 @@ use cil::notation::Notation;
 use cil::prelude::{BOOLEAN, NAT};
 use cil::roles::{Origin, Parameter, Role, Step};
 use cil::{Agent, Law, Name, Statement, Term};
+use rustc_hash::FxHashSet;
 
 use super::Model;
 use super::meanings::Meanings;
@@ -55,22 +56,28 @@ impl Model<'_> {
     fn tests_against_a_constant(&self, meanings: &Meanings, variable: &Name, ty: &str) -> bool {
         let variable = Term::name(variable.clone());
         let is_constant = |term: &Term| self.is_constant_of(term, ty);
-        let is_it = |term: &Term| meanings.of(term).contains(&&variable);
-        let matches = |term: &Term| {
+        let steps = self.roles.roles.iter().flat_map(|role| &role.steps);
+        let terms = steps.flat_map(Step::terms).chain(self.roles.statements(self.spec).flat_map(Statement::terms));
+        let terms: FxHashSet<&Term> = terms.chain(meanings.results()).flat_map(Term::subterms).collect();
+        let that_may_be = |is_meant: &dyn Fn(&Term) -> bool| -> FxHashSet<&Term> {
+            terms.iter().copied().filter(|term| meanings.of(term).into_iter().any(is_meant)).collect()
+        };
+        let same = that_may_be(&|value| *value == variable);
+        let holders = LazyCell::new(|| {
+            let has_it = |term: &&Term| term.subterms().any(|part| same.contains(part));
+            let wholes: FxHashSet<&Term> = terms.iter().copied().filter(has_it).collect();
+            that_may_be(&|value| wholes.contains(value))
+        });
+        let matches = |term: &&Term| {
             let mut patterns = meanings.own_laws().filter_map(|law| match law {
                 Law::Equation { left: pattern, .. } | Law::Invertible { term: pattern, .. } => Some(pattern),
                 _ => None,
             });
             patterns.any(|left| left.head == term.head && left.subterms().chain(term.subterms()).any(is_constant))
-                && term.subterms().flat_map(|part| meanings.of(part)).flat_map(Term::subterms).any(is_it)
+                && term.subterms().any(|part| holders.contains(part))
         };
-        let steps = self.roles.roles.iter().flat_map(|role| &role.steps);
-        let terms = steps.flat_map(Step::terms).chain(self.roles.statements(self.spec).flat_map(Statement::terms));
         ty == BOOLEAN
-            || meanings.of(&variable).into_iter().any(is_constant)
-            || terms
-                .chain(meanings.results())
-                .flat_map(Term::subterms)
-                .any(|term| is_constant(term) && is_it(term) || matches(term))
+            || meanings.of(&variable).into_iter().chain(same.iter().copied()).any(is_constant)
+            || terms.iter().any(matches)
     }
 }
