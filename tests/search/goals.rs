@@ -275,7 +275,45 @@ fn a_tested_long_term_value_is_seen_in_a_list_a_function_or_a_message() {
         "Mode - 1 = 2",
     ];
     for messages in tests.map(tested).into_iter().chain([sent.into(), "A -> B: seal(Mode, N);".into()]) {
-        assert_eq!(verdicts(&messages), ["unknown: that the long-term value Mode may be a constant"], "{messages}");
+        assert_eq!(verdicts(&messages), [MODE_DOUBT], "{messages}");
     }
     assert_eq!(verdicts("A -> B: {Mode, 1}K;"), ["proved"]);
+}
+
+const MODE_DOUBT: &str = "unknown: that the long-term value Mode may be a constant";
+
+/// The verdicts of a protocol whose roles share `Mode` and `K`, from its messages on.
+fn with_mode(rest: &str) -> Vec<String> {
+    let source = format!(
+        "TYPESPEC T; FUNCTIONS enc(Skey, Field): Atom; kdf(Skey, Nat, Nat): Skey; same(Nat, Nat): Boolean;
+         VARIABLES Q, R: Nat; S: Skey; Z: Field;
+         AXIOMS INVERT enc(S, Z): Z | S; kdf(S, Q, R) = mac(S, {{Q, R}}); same(Q, Q) = true; END;
+         PROTOCOL P; IMPORTS T; VARIABLES A, B: PKUser; Mode: Nat; N: Nonce, CRYPTO; M: Nonce; K: Skey; U: Atom;
+         ASSUMPTIONS HOLDS A: B, Mode, K; HOLDS B: A, Mode, K; MESSAGES {rest} END;"
+    );
+    summary(&source, Options::default())
+}
+
+#[test]
+fn no_verdict_rests_on_a_step_that_only_a_constant_mode_allows() {
+    let secret = "GOALS BELIEVES A: SECRET N;";
+    let environment = "END; ENVIRONMENT E; IMPORTS P; CONSTANTS Alice, Bob: PKUser; AGENT A1 HOLDS A = Alice; B = Bob;";
+    for test in ["Mode >= 1 AND Mode <= 1", "Mode - 1 = 2", "same(Mode, 1)"] {
+        assert_eq!(with_mode(&format!("IF {test} THEN A -> B: N; ENDIF; {secret}")), [MODE_DOUBT], "{test}");
+        let last = with_mode(&format!("A -> B: {{N}}K, M; {test}; GOALS AGREE A, B: M | N;"));
+        assert_eq!(last, [MODE_DOUBT], "{test}");
+        let branches = format!("IF {test} THEN A -> B: N; ELSE A -> B: {{N}}K, 0; ENDIF; {secret} {environment}");
+        assert_eq!(with_mode(&branches), [MODE_DOUBT; 2], "{test}");
+    }
+}
+
+#[test]
+fn a_long_term_value_beside_a_tag_is_not_tested_against_it() {
+    for messages in [
+        "A -> B: enc(K, {1, Mode, N});",
+        "A -> B: {N}kdf(K, Mode, 1);",
+        "A -> B: {1, Mode, N}K%U; {1, Mode, N} = {U}'K;",
+    ] {
+        assert_eq!(with_mode(&format!("{messages} GOALS BELIEVES A: SECRET N;")), ["proved"], "{messages}");
+    }
 }

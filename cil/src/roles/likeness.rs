@@ -21,7 +21,7 @@ impl Likeness {
             let mut pending = Vec::from_iter(step.tests.iter().chain(&step.assumed));
             while let Some(statement) = pending.pop() {
                 match statement {
-                    Statement::Equal(one, other) => likeness.join(one, other),
+                    Statement::Equal(one, other) => _ = likeness.join(one, other),
                     Statement::And(parts) => pending.extend(parts),
                     Statement::Not(inner) if matches!(**inner, Statement::Not(_)) => pending.extend(inner.parts()),
                     _ => {}
@@ -39,13 +39,15 @@ impl Likeness {
         let mut first = FxHashMap::default();
         for message in steps().flat_map(|step| step.receive.iter().chain(&step.sends)) {
             let fields = *first.entry((message.arrow, message.fields.len())).or_insert(&message.fields);
-            fields.iter().zip(&message.fields).for_each(|(one, other)| likeness.join(one, other));
+            fields.iter().zip(&message.fields).for_each(|(one, other)| _ = likeness.join(one, other));
         }
         steps().for_each(|step| likeness.assign(step));
         let mut pending = Vec::from_iter(statements);
         while let Some(statement) = pending.pop() {
             match statement {
-                Statement::Equal(one, other) => likeness.join(one, other),
+                Statement::Equal(one, other) | Statement::Less(one, other) | Statement::LessOrEqual(one, other) => {
+                    likeness.join(one, other);
+                }
                 _ => pending.extend(statement.parts()),
             }
         }
@@ -58,10 +60,12 @@ impl Likeness {
     }
 
     fn assign(&mut self, step: &Step) {
-        step.assigned.iter().for_each(|(variable, value)| self.join(&Term::name(variable.clone()), value));
+        step.assigned.iter().for_each(|(variable, value)| _ = self.join(&Term::name(variable.clone()), value));
     }
 
-    pub fn join(&mut self, one: &Term, other: &Term) {
+    /// Puts two terms into one class, and tells whether they were apart.
+    pub fn join(&mut self, one: &Term, other: &Term) -> bool {
+        let were_apart = self.class(one.clone()) != self.class(other.clone());
         let mut pending = vec![(one.clone(), other.clone())];
         while let Some((one, other)) = pending.pop() {
             let mut both = [self.class(one), self.class(other)];
@@ -77,6 +81,7 @@ impl Likeness {
                 self.classes[large].push(term);
             }
         }
+        were_apart
     }
 
     fn class(&mut self, term: Term) -> usize {

@@ -1,93 +1,117 @@
 //! What the terms of a protocol may stand for when it runs as written.
 
-use cil::prelude::{BITWISE, EXP};
+use cil::algebra::{Bindings, bound};
+use cil::prelude::{BITWISE, EXP, XOR};
 use cil::roles::{Likeness, Roles, Step};
+use cil::theory::Theory;
 use cil::{Axiom, Law, Spec, Statement, Term};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-pub struct Meanings<'s> {
+/// The most subterms that equations may add. Nested definitions can double their number at each level.
+const MOST_ADDED: usize = 20_000;
+
+/// The classes of terms that the roles compare, with the result of each equation that may apply to one.
+pub struct Meanings {
     likeness: Likeness,
-    /// Those of the protocol and its environments.
-    axioms: Vec<&'s Axiom>,
-    /// For each variable in a pattern, the terms that are tested against the pattern.
-    opened: FxHashMap<&'s Term, Vec<&'s Term>>,
+    /// Each function application in the roles, goals and environments, and in those results.
+    calls: Vec<Term>,
+    known: FxHashSet<Term>,
 }
 
-impl<'s> Meanings<'s> {
-    pub fn new(spec: &'s Spec, roles: &'s Roles) -> Self {
-        let (likeness, axioms) =
-            (Likeness::anywhere(roles, roles.statements(spec)), super::uncovered::all_axioms(spec));
-        let mut meanings = Meanings { likeness, axioms, opened: FxHashMap::default() };
+impl Meanings {
+    pub fn new(spec: &Spec, roles: &Roles, theory: &Theory) -> Self {
+        let likeness = Likeness::anywhere(roles, roles.statements(spec));
+        let mut meanings = Meanings { likeness, calls: Vec::new(), known: FxHashSet::default() };
+        let steps = roles.roles.iter().flat_map(|role| &role.steps);
+        let exposed = spec.environments.iter().flat_map(|environment| &environment.exposed);
+        let terms = steps.flat_map(Step::terms).chain(roles.statements(spec).flat_map(Statement::terms));
+        terms.chain(exposed).for_each(|term| meanings.add(term));
         let agents = spec.environments.iter().flat_map(|environment| &environment.agents);
         for (variable, value) in agents.flat_map(|agent| &agent.bindings).filter(|(_, value)| !value.args.is_empty()) {
             meanings.likeness.join(&Term::name(variable.clone()), value);
+            meanings.add(value);
         }
-        let steps = || roles.roles.iter().flat_map(|role| &role.steps);
-        meanings.pass_arguments(steps().flat_map(Step::terms));
-        for test in steps().flat_map(|step| &step.tests) {
-            let Statement::Equal(one, other) = test else { continue };
-            for (pattern, value) in [(one, other), (other, one)].into_iter().filter(|_| one.head != other.head) {
-                let variables = pattern.args.iter().flat_map(Term::subterms).filter(|it| it.args.is_empty());
-                variables.for_each(|variable| meanings.opened.entry(variable).or_default().push(value));
-            }
-        }
+        meanings.apply(&super::uncovered::all_axioms(spec), theory);
         meanings
     }
 
-    /// Lets the parameters of a user's function that builds a result stand for what these terms call it with.
-    fn pass_arguments(&mut self, terms: impl Iterator<Item = &'s Term>) {
-        let calls: Vec<&Term> = terms.chain(self.results()).flat_map(Term::subterms).collect();
-        for call in calls {
-            let own =
-                self.equations(call).filter(|(axiom, left, right)| axiom.source.is_some() && !is_piece(right, left));
-            for left in own.map(|(_, left, _)| left).collect::<Vec<_>>() {
-                left.args.iter().zip(&call.args).for_each(|(parameter, value)| self.likeness.join(parameter, value));
-            }
-        }
+    pub fn calls(&self) -> &[Term] {
+        &self.calls
     }
 
-    pub fn own_laws(&self) -> impl Iterator<Item = &'s Law> {
-        self.axioms.iter().filter(|axiom| axiom.source.is_some()).map(|axiom| &axiom.law)
-    }
-
-    /// The right sides of the user's equations.
-    pub fn results(&self) -> impl Iterator<Item = &'s Term> {
-        self.own_laws().filter_map(|law| if let Law::Equation { right, .. } = law { Some(right) } else { None })
-    }
-
-    /// The equations for the term's function, each with its two sides. Those of the operators are left out.
-    fn equations(&self, term: &Term) -> impl Iterator<Item = (&'s Axiom, &'s Term, &'s Term)> {
-        let is_operator = term.head == EXP || BITWISE.contains(&term.head.as_str());
-        self.axioms.iter().filter_map(move |&axiom| match &axiom.law {
-            Law::Equation { left, right } if left.head == term.head && !is_operator => Some((axiom, left, right)),
-            _ => None,
-        })
-    }
-
-    /// The terms that it is set equal to. If an equation may rewrite one, also all that this could give or bring out.
+    /// The terms that it may be equal to. A sum may cancel to any of its operands.
     pub fn of<'t>(&'t self, term: &'t Term) -> Vec<&'t Term> {
-        let (mut values, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![(term, false)]);
-        while let Some((term, is_inside)) = pending.pop() {
+        let (mut values, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![term]);
+        while let Some(term) = pending.pop() {
             let class = self.likeness.of(term);
-            if !seen.insert((&class[0], is_inside)) {
-                continue;
-            }
-            for value in class {
-                values.push(value);
-                pending.extend(self.opened.get(value).into_iter().flatten().map(|&whole| (whole, is_inside)));
-                let mut opens = is_inside;
-                for (_, left, right) in self.equations(value) {
-                    let is_piece = is_piece(right, left);
-                    opens |= is_piece;
-                    pending.extend((!is_piece).then_some((right, false)));
-                }
-                pending.extend(value.args.iter().filter(|_| opens).map(|arg| (arg, true)));
+            if seen.insert(&class[0]) {
+                values.extend(class);
+                pending.extend(class.iter().filter(|value| value.head == XOR).flat_map(|sum| &sum.args));
             }
         }
         values
     }
-}
 
-fn is_piece(term: &Term, whole: &Term) -> bool {
-    whole.subterms().any(|piece| piece == term)
+    fn add(&mut self, term: &Term) {
+        let is_new = |part: &&Term| !part.args.is_empty() && self.known.insert((*part).clone());
+        let new: Vec<Term> = term.subterms().filter(is_new).cloned().collect();
+        self.calls.extend(new.into_iter().rev());
+    }
+
+    /// Joins each call with what the equations give for it, and with what a user's law tests its arguments against.
+    /// The operators are left out, as most of their laws would fit any call.
+    fn apply(&mut self, axioms: &[&Axiom], theory: &Theory) {
+        let laws = axioms.iter().filter_map(|axiom| match &axiom.law {
+            Law::Equation { left, right } => Some((left, Some(right), axiom.source.is_some())),
+            Law::Invertible { term, .. } if axiom.source.is_some() => Some((term, None, true)),
+            _ => None,
+        });
+        let laws: Vec<_> = laws.filter(|(left, ..)| left.head != EXP && !BITWISE.contains(&&*left.head)).collect();
+        let (mut applied, mut added, mut is_growing) = (FxHashSet::default(), 0, true);
+        while std::mem::take(&mut is_growing) {
+            for index in 0..self.calls.len() {
+                let call = self.calls[index].clone();
+                for (law, &(left, right, is_own)) in laws.iter().enumerate().filter(|(_, it)| it.0.head == call.head) {
+                    let (bindings, tests) = self.fit(left, &call, theory);
+                    for (one, other) in tests.iter().filter(|_| is_own) {
+                        is_growing |= self.likeness.join(one, other);
+                    }
+                    let is_bound = |part: &Term| {
+                        !theory.signature.is_variable(&part.head) || bound(&bindings, &part.head).is_some()
+                    };
+                    let right = right.filter(|right| right.subterms().all(is_bound));
+                    if let Some(right) = right.filter(|_| applied.insert((index, law))) {
+                        let result = right.substitute(&|name| bound(&bindings, name).cloned());
+                        added += result.subterms().take(MOST_ADDED).count();
+                        if added >= MOST_ADDED {
+                            return;
+                        }
+                        self.likeness.join(&call, &result);
+                        self.add(&result);
+                        is_growing = true;
+                    }
+                }
+            }
+        }
+    }
+
+    /// What the variables of a left side stand for in a call, and the pairs that must be equal for it to match. A part
+    /// whose function nothing shows is passed over.
+    fn fit(&self, left: &Term, call: &Term, theory: &Theory) -> (Bindings, Vec<(Term, Term)>) {
+        let (mut bindings, mut tests) = (Bindings::new(), Vec::new());
+        let mut pending = Vec::from_iter(left.args.iter().zip(&call.args));
+        while let Some((pattern, value)) = pending.pop() {
+            if !pattern.args.is_empty() {
+                let alike = self.likeness.of(value).iter().find(|other| other.head == pattern.head);
+                pending.extend(alike.into_iter().flat_map(|alike| pattern.args.iter().zip(&alike.args)));
+            } else if !theory.signature.is_variable(&pattern.head) {
+                tests.push((pattern.clone(), value.clone()));
+            } else if let Some(first) = bound(&bindings, &pattern.head) {
+                tests.push((first.clone(), value.clone()));
+            } else {
+                bindings.push((pattern.head.clone(), value.clone()));
+            }
+        }
+        (bindings, tests)
+    }
 }

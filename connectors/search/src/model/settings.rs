@@ -6,9 +6,8 @@ use std::cell::LazyCell;
 use cil::algebra::bound;
 use cil::notation::Notation;
 use cil::prelude::{BOOLEAN, NAT};
-use cil::roles::{Origin, Parameter, Role, Step};
-use cil::{Agent, Law, Name, Statement, Term};
-use rustc_hash::FxHashSet;
+use cil::roles::{Origin, Parameter, Role};
+use cil::{Agent, Name, Term};
 
 use super::Model;
 use super::meanings::Meanings;
@@ -16,11 +15,11 @@ use super::meanings::Meanings;
 impl Model<'_> {
     /// The doubt about a public long-term value that a run seems to test against a constant.
     pub(super) fn tested_setting(&self) -> Option<String> {
-        let meanings = LazyCell::new(|| Meanings::new(self.spec, self.roles));
-        self.setting(|variable, ty| self.tests_against_a_constant(&meanings, variable, ty))
+        let meanings = LazyCell::new(|| Meanings::new(self.spec, self.roles, self.theory));
+        self.setting(|variable, ty| ty == BOOLEAN || self.is_compared_with_a_constant(&meanings, variable, ty))
     }
 
-    /// The doubt about any public long-term value whose type has constants, for when a message is never sent.
+    /// The doubt about any public long-term value whose type has constants, for when a step is never taken.
     pub fn any_setting(&self) -> Option<String> {
         let has_constant = |ty: &str| {
             let mut declared = self.spec.symbols.iter().map(|symbol| (symbol, Term::name(symbol.name.clone())));
@@ -52,32 +51,8 @@ impl Model<'_> {
             && signature.is_subtype(self.theory.type_of(term), ty)
     }
 
-    /// Is the variable set equal to a constant of its type, or given to a function whose laws can match it with one?
-    fn tests_against_a_constant(&self, meanings: &Meanings, variable: &Name, ty: &str) -> bool {
+    fn is_compared_with_a_constant(&self, meanings: &Meanings, variable: &Name, ty: &str) -> bool {
         let variable = Term::name(variable.clone());
-        let is_constant = |term: &Term| self.is_constant_of(term, ty);
-        let steps = self.roles.roles.iter().flat_map(|role| &role.steps);
-        let terms = steps.flat_map(Step::terms).chain(self.roles.statements(self.spec).flat_map(Statement::terms));
-        let terms: FxHashSet<&Term> = terms.chain(meanings.results()).flat_map(Term::subterms).collect();
-        let that_may_be = |is_meant: &dyn Fn(&Term) -> bool| -> FxHashSet<&Term> {
-            terms.iter().copied().filter(|term| meanings.of(term).into_iter().any(is_meant)).collect()
-        };
-        let same = that_may_be(&|value| *value == variable);
-        let holders = LazyCell::new(|| {
-            let has_it = |term: &&Term| term.subterms().any(|part| same.contains(part));
-            let wholes: FxHashSet<&Term> = terms.iter().copied().filter(has_it).collect();
-            that_may_be(&|value| wholes.contains(value))
-        });
-        let matches = |term: &&Term| {
-            let mut patterns = meanings.own_laws().filter_map(|law| match law {
-                Law::Equation { left: pattern, .. } | Law::Invertible { term: pattern, .. } => Some(pattern),
-                _ => None,
-            });
-            patterns.any(|left| left.head == term.head && left.subterms().chain(term.subterms()).any(is_constant))
-                && term.subterms().any(|part| holders.contains(part))
-        };
-        ty == BOOLEAN
-            || meanings.of(&variable).into_iter().chain(same.iter().copied()).any(is_constant)
-            || terms.iter().any(matches)
+        meanings.of(&variable).into_iter().any(|value| self.is_constant_of(value, ty))
     }
 }

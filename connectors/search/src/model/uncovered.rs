@@ -3,7 +3,7 @@
 use cil::convergence::Matching;
 use cil::notation::Notation;
 use cil::prelude::{DIV, EXP, MNS, PLS, TMS};
-use cil::roles::{Roles, Step};
+use cil::roles::Roles;
 use cil::theory::Theory;
 use cil::{Axiom, Spec, Term};
 
@@ -49,15 +49,8 @@ fn arithmetic_of_powers(spec: &Spec, roles: &Roles, axioms: &[&Axiom], theory: &
     if powers.iter().any(|power| has_arithmetic(power, true, &|term| vec![term])) {
         return None;
     }
-    let agents = spec.environments.iter().flat_map(|environment| &environment.agents);
-    let exposed = spec.environments.iter().flat_map(|environment| &environment.exposed);
-    let given = agents.flat_map(|agent| &agent.bindings).map(|(_, value)| value).chain(exposed);
-    let terms = roles.roles.iter().flat_map(|role| &role.steps).flat_map(Step::terms).chain(given);
-    let meanings = Meanings::new(spec, roles);
-    let power = terms
-        .chain(meanings.results())
-        .flat_map(Term::subterms)
-        .find(|term| has_arithmetic(term, has_inverses, &|it| meanings.of(it)))?;
+    let meanings = Meanings::new(spec, roles, theory);
+    let power = meanings.calls().iter().find(|term| has_arithmetic(term, has_inverses, &|it| meanings.of(it)))?;
     Some(format!("the arithmetic of {}", Notation::new(&spec.symbols).term(power)))
 }
 

@@ -3,6 +3,7 @@
 //! Each goal asks for the jobs that its verdict still depends on, and those that have had the fewest turns go next.
 
 mod desk;
+mod settings;
 mod turns;
 mod unsent;
 
@@ -145,6 +146,7 @@ impl Schedule<'_> {
                     // One of several ways to prove it may have done so while the others are open.
                     desk.asked.truncate(waiting);
                 }
+                let verdict = desk.heed_settings(verdict, stop);
                 settled += usize::from(desk.asked.len() == waiting);
                 outcome.results.push(GoalResult { goal, environment, verdict });
             }
@@ -165,10 +167,6 @@ impl Schedule<'_> {
             let (limit, jobs, asked) = (self.options.runs, &mut self.jobs, &mut self.asked);
             outcome.unsent =
                 Desk { scenarios: &self.scenarios, scenario: 0, limit, jobs, numbers: &mut numbers, asked }.unsent();
-            if let Some(doubt) = outcome.unsent.first().and_then(|_| self.scenarios[0].model.any_setting()) {
-                let proofs = outcome.results.iter_mut().filter(|result| is_proof(result));
-                proofs.for_each(|result| result.verdict = Verdict::Unknown(Reason::Law(doubt.clone())));
-            }
         }
         self.scenarios.iter_mut().zip(numbers).for_each(|(scenario, jobs)| scenario.jobs = jobs);
         self.options.monitor.settled.store(settled, Ordering::Relaxed);
