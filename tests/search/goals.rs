@@ -308,6 +308,41 @@ fn no_verdict_rests_on_a_step_that_only_a_constant_mode_allows() {
 }
 
 #[test]
+fn a_law_that_opens_a_term_for_a_constant_mode_allows_no_proof() {
+    for (laws, field) in [
+        ("Z^1 = Z;", "N^Mode"),
+        ("INVERT seal({F, 1}): F;", "seal({N, A, Mode})"),
+        ("pair(Q, Z) = {Q, Z}; INVERT seal({1, F}): F;", "seal({pair(Mode, A), N})"),
+        ("mix(1, Z) = Z;", "mix(N, Mode)"),
+        ("INVERT seal([0, Z]): Z;", "seal([xor(Mode, 1), N])"),
+        ("key(1, Z) = sha(1); INVERT seal([Q, Z]): Z | key(Q, Z);", "seal([Mode, N])"),
+    ] {
+        let source = format!(
+            "TYPESPEC T; FUNCTIONS seal(Field): Atom; pair(Nat, Atom): Field; mix(Atom, Atom): Atom, COMM;
+             key(Nat, Atom): Skey; VARIABLES Q: Nat; Z: Atom; F: Field; AXIOMS {laws} END;
+             PROTOCOL P; IMPORTS T; VARIABLES A, B: PKUser; Mode: Nat; N: Nonce, CRYPTO; U: Atom;
+             ASSUMPTIONS HOLDS A: B, Mode; HOLDS B: A, Mode; MESSAGES A -> B: ({field})%U;
+             GOALS BELIEVES A: SECRET N; END;"
+        );
+        assert_eq!(summary(&source, Options::default()), [MODE_DOUBT], "{laws}");
+    }
+}
+
+#[test]
+fn equations_that_give_too_much_to_follow_may_test_a_mode() {
+    let keys: String = (1..=12).map(|level| format!("K{level}: Skey; ")).collect();
+    let schedule: String = (0..12).map(|old| format!("K{} = kdf(K{old}, sha(K{old})); ", old + 1)).collect();
+    let source = format!(
+        "TYPESPEC T; FUNCTIONS kdf(Skey, Skey): Skey; seal(Nat, Field): Atom; VARIABLES Q, R: Skey; Z: Field;
+         AXIOMS kdf(Q, R) = mac(Q, R); INVERT seal(1, Z): Z; END;
+         PROTOCOL P; IMPORTS T; VARIABLES A, B: PKUser; Mode: Nat; N: Nonce, CRYPTO; U, W: Atom; K0: Skey; {keys}
+         DENOTES {schedule} ASSUMPTIONS HOLDS A: B, Mode, K0; HOLDS B: A, Mode, K0;
+         MESSAGES A -> B: K12%W, seal(Mode, N)%U; GOALS BELIEVES A: SECRET N; END;"
+    );
+    assert_eq!(summary(&source, Options::default()), [MODE_DOUBT]);
+}
+
+#[test]
 fn a_long_term_value_beside_a_tag_is_not_tested_against_it() {
     for messages in [
         "A -> B: enc(K, {1, Mode, N});",

@@ -103,6 +103,7 @@ fn arithmetic_is_seen_in_one_branch_in_another_role_and_in_an_axiom() {
     let branch = "IF X = Y THEN V = X * Y; A -> B: {N}(G^V)%T; ELSE V = X; A -> B: {N}(G^V)%T; ENDIF;";
     let times = "times(Skey, Skey): Skey; VARIABLES Q, R: Skey; AXIOMS times(Q, R) = Q * R;";
     let same = "own(Skey): Skey; same(Skey): Skey; VARIABLES Q: Skey; AXIOMS own(Q) = Q; same(Q) = own(Q);";
+    let header = "header(Principal, Principal): Field; VARIABLES Q, R: Principal; AXIOMS header(Q, R) = {Q, R};";
     let nested = "pow(Field): Skey; pair(Skey, Skey): Field; VARIABLES Q, R: Skey;
         AXIOMS pow([Q, R]) = Q^R; pair(R, Q) = [R, Q];";
     for (laws, messages) in [
@@ -111,6 +112,8 @@ fn arithmetic_is_seen_in_one_branch_in_another_role_and_in_an_axiom() {
         ("", "A -> B: {X * Y, A}G%I; {V, A} = {I}'G; B -> A: (G^V)%U; A -> B: {N}(G^X)%T;"),
         (times, "A -> B: {N}(G^times(X, Y))%T;"),
         ("", "A -> B: {N}(G^xor(xor(X * Y, M), M))%T;"),
+        ("", "I = xor({X * Y}M, Y); V = {xor(I, Y)}'M; A -> B: {N}(G^V)%T;"),
+        (header, "{A, B, V} = {header(A, B), X * Y}; A -> B: {N}(G^V)%T;"),
         (nested, "A -> B: {N}pow(pair(G, X * Y))%T;"),
         (same, "A -> B: {N}(G^same(X * Y))%T;"),
     ] {
@@ -131,6 +134,7 @@ fn arithmetic_is_seen_in_the_argument_of_a_function_that_raises() {
 fn arithmetic_beside_a_power_is_not_taken_to_be_in_it() {
     let opened = "A -> B: {G^X, Y * G}G%I; {V, U} = {I}'G; B -> A: (V^x(B))%W; A -> B: {N}M%T;";
     assert_eq!(powers("", opened, SECRET), ["proved"]);
+    assert_eq!(powers("", "M < X * Y; A -> B: (M^G)%U, {N}M%T;", SECRET), ["proved"]);
     let laws = "dh(Skey, Skey): Skey; kdf(Skey): Skey; VARIABLES Q, R: Skey; AXIOMS dh(Q, R) = Q^R; kdf(R) = sha(R);";
     assert_eq!(powers(laws, "A -> B: {N}kdf(dh(G, X) + 1)%T;", SECRET), ["proved"]);
 }

@@ -45,9 +45,7 @@ impl Likeness {
         let mut pending = Vec::from_iter(statements);
         while let Some(statement) = pending.pop() {
             match statement {
-                Statement::Equal(one, other) | Statement::Less(one, other) | Statement::LessOrEqual(one, other) => {
-                    likeness.join(one, other);
-                }
+                Statement::Equal(one, other) => _ = likeness.join(one, other),
                 _ => pending.extend(statement.parts()),
             }
         }

@@ -7,7 +7,7 @@ use cil::algebra::bound;
 use cil::notation::Notation;
 use cil::prelude::{BOOLEAN, NAT};
 use cil::roles::{Origin, Parameter, Role};
-use cil::{Agent, Name, Term};
+use cil::{Agent, Name, Statement, Term};
 
 use super::Model;
 use super::meanings::Meanings;
@@ -21,11 +21,13 @@ impl Model<'_> {
 
     /// The doubt about any public long-term value whose type has constants, for when a step is never taken.
     pub fn any_setting(&self) -> Option<String> {
-        let has_constant = |ty: &str| {
-            let mut declared = self.spec.symbols.iter().map(|symbol| (symbol, Term::name(symbol.name.clone())));
-            declared.any(|(symbol, name)| symbol.args.is_empty() && self.is_constant_of(&name, ty))
-        };
-        self.setting(|_, ty| self.theory.signature.is_subtype(NAT, ty) || has_constant(ty))
+        self.setting(|_, ty| self.has_constants(ty))
+    }
+
+    fn has_constants(&self, ty: &str) -> bool {
+        let mut declared = self.spec.symbols.iter().filter(|symbol| symbol.args.is_empty());
+        self.theory.signature.is_subtype(NAT, ty)
+            || declared.any(|symbol| self.is_constant_of(&Term::name(symbol.name.clone()), ty))
     }
 
     fn setting(&self, is_doubtful: impl Fn(&Name, &str) -> bool) -> Option<String> {
@@ -53,6 +55,17 @@ impl Model<'_> {
 
     fn is_compared_with_a_constant(&self, meanings: &Meanings, variable: &Name, ty: &str) -> bool {
         let variable = Term::name(variable.clone());
-        meanings.of(&variable).into_iter().any(|value| self.is_constant_of(value, ty))
+        let is_constant = |term: &Term| meanings.of(term).into_iter().any(|value| self.is_constant_of(value, ty));
+        let is_bounded = |one, other| meanings.of(one).contains(&&variable) && is_constant(other);
+        let mut pending = Vec::from_iter(self.roles.statements(self.spec));
+        while let Some(statement) = pending.pop() {
+            match statement {
+                Statement::Less(a, b) | Statement::LessOrEqual(a, b) if is_bounded(a, b) || is_bounded(b, a) => {
+                    return true;
+                }
+                _ => pending.extend(statement.parts()),
+            }
+        }
+        is_constant(&variable) || meanings.is_partial && self.has_constants(ty)
     }
 }

@@ -50,7 +50,10 @@ fn arithmetic_of_powers(spec: &Spec, roles: &Roles, axioms: &[&Axiom], theory: &
         return None;
     }
     let meanings = Meanings::new(spec, roles, theory);
-    let power = meanings.calls().iter().find(|term| has_arithmetic(term, has_inverses, &|it| meanings.of(it)))?;
+    let is_doubtful = |term: &&Term| {
+        meanings.is_partial && term.head == EXP || has_arithmetic(term, has_inverses, &|it| meanings.of(it))
+    };
+    let power = meanings.calls().iter().find(is_doubtful)?;
     Some(format!("the arithmetic of {}", Notation::new(&spec.symbols).term(power)))
 }
 
