@@ -95,6 +95,7 @@ SECTIONS {
       .text.*_ZN108_$LT$core..iter..adapters..filter..Filter$LT$I$C$P$GT$$u20$as$u20$core..iter..traits..iterator..Iterator$GT$4next17h*
       .text.*_ZN10cil_search3job*
       .text.*_ZN10cil_search3job5doubt*
+      .text.*_ZN10cil_search3job6polish*
       .text.*_ZN10cil_search4horn*
       .text.*_ZN10cil_search4horn11abstraction*
       .text.*_ZN10cil_search4horn17each_way_to_build*
@@ -112,6 +113,7 @@ SECTIONS {
       .text.*_ZN10cil_search5model7sources*
       .text.*_ZN10cil_search5model7symbols*
       .text.*_ZN10cil_search5model8contents*
+      .text.*_ZN10cil_search5model8raisings*
       .text.*_ZN10cil_search5model8simulate*
       .text.*_ZN10cil_search5model9templates*
       .text.*_ZN10cil_search5model9uncovered*
@@ -126,6 +128,7 @@ SECTIONS {
       .text.*_ZN10cil_search7verdict6is_own*
       .text.*_ZN10cil_search7verdict7combine*
       .text.*_ZN10cil_search7verdict7finding*
+      .text.*_ZN10cil_search7verdict9reachable*
       .text.*_ZN10cil_search8backward*
       .text.*_ZN10cil_search8backward11constraints*
       .text.*_ZN10cil_search8backward4root*
@@ -143,13 +146,13 @@ SECTIONS {
       .text.*_ZN10cil_search8backward7pattern*
       .text.*_ZN10cil_search8backward7reading*
       .text.*_ZN10cil_search8backward7witness*
+      .text.*_ZN10cil_search8backward8divisors*
       .text.*_ZN10cil_search8backward8intended*
       .text.*_ZN10cil_search8backward9induction*
       .text.*_ZN10cil_search8backward9knowledge*
       .text.*_ZN10cil_search8schedule*
       .text.*_ZN10cil_search8schedule4desk*
       .text.*_ZN10cil_search8schedule5turns*
-      .text.*_ZN10cil_search8schedule6unsent*
       .text.*_ZN10cil_search8schedule6verify*
       .text.*_ZN10serde_core2de5impls82_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$alloc..vec..Vec$LT$T$GT$$GT$11deserialize17h*
       .text.*_ZN10serde_core2de5impls87_$LT$impl$u20$serde_core..de..Deserialize$u20$for$u20$core..option..Option$LT$T$GT$$GT$11deserialize17h*
@@ -330,6 +333,8 @@ SECTIONS {
       .text.*_ZN3cil4term*
       .text.*_ZN3cil5goals*
       .text.*_ZN3cil5roles*
+      .text.*_ZN3cil5roles10principals*
+      .text.*_ZN3cil5roles8likeness*
       .text.*_ZN3cil6theory*
       .text.*_ZN3cil6theory18has_honest_servers*
       .text.*_ZN3cil6values*
@@ -365,10 +370,12 @@ SECTIONS {
       .text.*_ZN4core4hash11BuildHasher8hash_one17h*
       .text.*_ZN4core4hash4Hash10hash_slice17h*
       .text.*_ZN4core4iter6traits8iterator8Iterator10max_by_key3key28_$u7b$$u7b$closure$u7d$$u7d$17h*
+      .text.*_ZN4core4iter6traits8iterator8Iterator3any5check28_$u7b$$u7b$closure$u7d$$u7d$17h*
       .text.*_ZN4core4iter6traits8iterator8Iterator3nth17h*
       .text.*_ZN4core4iter6traits8iterator8Iterator4last17h*
       .text.*_ZN4core4iter6traits8iterator8Iterator5eq_by17h*
       .text.*_ZN4core4iter6traits8iterator8Iterator7collect17h*
+      .text.*_ZN4core4iter6traits8iterator8Iterator8find_map5check28_$u7b$$u7b$closure$u7d$$u7d$17h*
       .text.*_ZN4core4iter6traits8iterator8Iterator8try_fold17h*
       .text.*_ZN4core4iter6traits8iterator8Iterator9partition17h*
       .text.*_ZN4core4iter8adapters11try_process17h*
