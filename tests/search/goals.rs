@@ -298,7 +298,8 @@ fn with_mode(rest: &str) -> Vec<String> {
 fn no_verdict_rests_on_a_step_that_only_a_constant_mode_allows() {
     let secret = "GOALS BELIEVES A: SECRET N;";
     let environment = "END; ENVIRONMENT E; IMPORTS P; CONSTANTS Alice, Bob: PKUser; AGENT A1 HOLDS A = Alice; B = Bob;";
-    for test in ["Mode >= 1 AND Mode <= 1", "Mode - 1 = 2", "same(Mode, 1)"] {
+    // The text does not give the last one away: only the search finds that no run passes it.
+    for test in ["Mode >= 1 AND Mode <= 1", "Mode - 1 = 2", "same(Mode, 1)", "xor(Mode, xor(1, K)) = K"] {
         assert_eq!(with_mode(&format!("IF {test} THEN A -> B: N; ENDIF; {secret}")), [MODE_DOUBT], "{test}");
         let last = with_mode(&format!("A -> B: {{N}}K, M; {test}; GOALS AGREE A, B: M | N;"));
         assert_eq!(last, [MODE_DOUBT], "{test}");

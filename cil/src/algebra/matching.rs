@@ -64,11 +64,13 @@ impl Algebra<'_> {
             }
         })
     }
+}
 
+impl crate::Signature<'_> {
     /// Do the bindings cover every variable of the pattern?
     pub fn is_bound(&self, pattern: &Term, bindings: &Bindings) -> bool {
         match pattern.as_name() {
-            Some(name) => bound(bindings, name).is_some() || !self.signature().is_variable(name),
+            Some(name) => bound(bindings, name).is_some() || !self.is_variable(name),
             None => pattern.args.iter().all(|arg| self.is_bound(arg, bindings)),
         }
     }
@@ -95,8 +97,9 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                     _ => return Ok(None),
                 }
             } else if let (XOR, [left, right]) = (pattern.head.as_str(), &*pattern.args)
-                && let Some((known, unknown)) =
-                    [(left, right), (right, left)].into_iter().find(|(side, _)| algebra.is_bound(side, &bindings))
+                && let Some((known, unknown)) = [(left, right), (right, left)]
+                    .into_iter()
+                    .find(|(side, _)| algebra.signature().is_bound(side, &bindings))
             {
                 let known = self.evaluate(known, &|name| bound(&bindings, name).cloned())?;
                 pairs.push((unknown, self.reduce(Term::apply(XOR, [value, known]))?));

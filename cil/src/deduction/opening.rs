@@ -87,7 +87,7 @@ impl Opening {
             Law::Keypair(..) | Law::Other(_) => return None,
         };
         let is_part = inputs.iter().flat_map(Term::subterms).any(|part| *part == output);
-        let finite = is_part || algebra.is_bound(&output, &Vec::new());
+        let finite = is_part || algebra.signature().is_bound(&output, &Vec::new());
         let yields_an_application = is_part && !output.args.is_empty();
         Some(Opening { function, inputs, output, container, finite, yields_an_application })
     }
@@ -187,13 +187,13 @@ impl Attacker<'_> {
     /// or built, and a variable that no known value binds takes each principal and one other value of its type.
     pub(super) fn completions(&self, opening: &Opening, bindings: Bindings, wants: &mut Wants) -> Vec<Bindings> {
         let algebra = &self.setting.algebra;
-        if opening.inputs.iter().all(|input| algebra.is_bound(input, &bindings)) {
+        if opening.inputs.iter().all(|input| algebra.signature().is_bound(input, &bindings)) {
             return vec![bindings];
         }
         let mut complete = Vec::new();
         let mut partial = vec![(opening.inputs.iter().collect::<Vec<_>>(), bindings)];
         while let Some((mut open, bindings)) = partial.pop().filter(|_| complete.len() < MAX_COMPLETIONS) {
-            open.retain(|pattern| !algebra.is_bound(pattern, &bindings));
+            open.retain(|pattern| !algebra.signature().is_bound(pattern, &bindings));
             if let Some(position) = open.iter().position(|pattern| !pattern.args.is_empty()) {
                 let pattern = open.remove(position);
                 wants.anything = true;

@@ -29,7 +29,7 @@ impl Explorer<'_> {
                 let (plain, invented) = self.candidates(node, offer, index, step, variable, &bindings);
                 let invented = invented.into_iter().filter_map(|value| Some((value, inventions.checked_sub(1)?)));
                 bindings.push((variable.clone(), Term::unknown()));
-                let is_due = |item: &&Term| mentions(item, variable) && algebra.is_bound(item, &bindings);
+                let is_due = |item: &&Term| mentions(item, variable) && algebra.signature().is_bound(item, &bindings);
                 let due: Vec<_> = items.iter().copied().filter(is_due).collect();
                 for (value, inventions) in plain.into_iter().map(|value| (value, inventions)).chain(invented) {
                     if !state.admits(run.role, variable, &value) || !self.spend(1) {
@@ -72,7 +72,7 @@ impl Explorer<'_> {
 
         let mut plain = offer.plain.clone();
         for (pattern, known) in step.tests.iter().flat_map(Statement::equations) {
-            if mentions(pattern, variable) && algebra.is_bound(known, bindings) {
+            if mentions(pattern, variable) && algebra.signature().is_bound(known, bindings) {
                 let value = algebra.instantiate(known, bindings).into_iter();
                 if pattern.args.is_empty() {
                     return (value.collect(), Vec::new());
@@ -108,7 +108,7 @@ fn solve(algebra: &Algebra, pattern: &Term, variable: &Name, target: Term, bindi
     let [left, right] = &*pattern.args else { return (pattern.head == *variable).then_some(target) };
     let on_left = mentions(left, variable);
     let (inner, other) = if on_left { (left, right) } else { (right, left) };
-    let other = algebra.is_bound(other, bindings).then(|| algebra.instantiate(other, bindings).ok())??;
+    let other = algebra.signature().is_bound(other, bindings).then(|| algebra.instantiate(other, bindings).ok())??;
     let (inverse, args) = match (pattern.head.as_str(), on_left) {
         (XOR, _) => (XOR, [target, other]),
         (PLS, _) => (MNS, [target, other]),

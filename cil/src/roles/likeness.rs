@@ -63,12 +63,12 @@ impl Likeness {
 
     /// Puts two terms into one class, and tells whether they were apart.
     pub fn join(&mut self, one: &Term, other: &Term) -> bool {
-        let were_apart = self.class(one.clone()) != self.class(other.clone());
-        let mut pending = vec![(one.clone(), other.clone())];
+        let (mut pending, mut were_apart) = (vec![(one.clone(), other.clone())], false);
         while let Some((one, other)) = pending.pop() {
             let mut both = [self.class(one), self.class(other)];
             both.sort_by_key(|&class| self.classes[class].len());
             let [small, large] = both;
+            were_apart |= small != large;
             let moved = if small == large { Vec::new() } else { std::mem::take(&mut self.classes[small]) };
             for term in moved {
                 let is_alike = |kept: &&Term| kept.head == term.head;

@@ -197,10 +197,14 @@ impl Role {
         path
     }
 
-    /// Every path from the start to a state that no rule leaves.
+    /// The steps to a state that no rule leaves.
+    pub fn leaves(&self) -> impl Iterator<Item = usize> {
+        (0..self.steps.len()).filter(|&step| self.steps[step].children.is_empty())
+    }
+
+    /// Every path from the start to a leaf.
     pub fn paths(&self) -> Vec<Vec<usize>> {
-        let leaves = (0..self.steps.len()).filter(|&step| self.steps[step].children.is_empty());
-        leaves.map(|leaf| self.path_to(leaf)).collect()
+        self.leaves().map(|leaf| self.path_to(leaf)).collect()
     }
 
     /// The slot variables that a run holds after this step.

@@ -36,7 +36,7 @@ impl Role {
 
     fn find_aliases(&self, of: &FxHashSet<&Name>, players: &[Name], signature: &Signature) -> Vec<(usize, Name, Name)> {
         let mut aliases = Vec::new();
-        for leaf in (0..self.steps.len()).filter(|&step| !of.is_empty() && self.steps[step].children.is_empty()) {
+        for leaf in self.leaves().filter(|_| !of.is_empty()) {
             let likeness = Likeness::on_path(self, leaf);
             for &name in of {
                 let is_alias = |&other: &&Name| {

@@ -20,6 +20,35 @@ pub struct Meanings {
     pub is_partial: bool,
 }
 
+/// A law, as far as it tells what terms stand for.
+struct Rule<'s> {
+    left: &'s Term,
+    /// The terms that a match brings into play: a right side, or the part and keys of an `INVERT`.
+    results: Vec<&'s Term>,
+    /// Is the call equal to its result?
+    rewrites: bool,
+    is_own: bool,
+}
+
+impl<'s> Rule<'s> {
+    fn new(axiom: &'s Axiom) -> Option<Self> {
+        let (left, rewrites) = match &axiom.law {
+            Law::Equation { left, .. } => (left, !is_operator(left)),
+            Law::Invertible { term, .. } => (term, false),
+            _ => return None,
+        };
+        let results = if is_operator(left) { Vec::new() } else { axiom.law.terms().split_off(1) };
+        let is_own = axiom.source.is_some();
+        (rewrites || is_own).then_some(Rule { left, results, rewrites, is_own })
+    }
+
+    /// Does a match show that an argument is compared with this? Most laws of an operator would fit any call, so only
+    /// their constants count.
+    fn compares_with(&self, term: &Term) -> bool {
+        self.is_own && (!is_operator(self.left) || self.left.subterms().any(|part| part == term))
+    }
+}
+
 impl Meanings {
     pub fn new(spec: &Spec, roles: &Roles, theory: &Theory) -> Self {
         let likeness = Likeness::anywhere(roles, roles.statements(spec));
@@ -61,43 +90,30 @@ impl Meanings {
     }
 
     /// Joins each call with what the equations give for it, and with what a user's law tests its arguments against.
-    /// Most laws of an operator would fit any call, so only their constants count.
+    /// `None` if that gives too much.
     fn apply(&mut self, axioms: &[&Axiom], theory: &Theory) -> Option<()> {
-        let is_operator = |term: &Term| term.head == EXP || is_bitwise(term);
-        let laws = axioms.iter().filter_map(|axiom| {
-            let (terms, is_own) = (axiom.law.terms(), axiom.source.is_some());
-            match &axiom.law {
-                Law::Equation { left, .. } if !is_operator(left) => Some((terms, true, is_own)),
-                Law::Equation { .. } | Law::Invertible { .. } if is_own => Some((terms, false, true)),
-                _ => None,
-            }
-        });
-        let laws: Vec<_> = laws.collect();
+        let rules: Vec<_> = axioms.iter().copied().filter_map(Rule::new).collect();
         let (mut applied, mut room, mut is_growing) = (FxHashSet::default(), MOST_ADDED, true);
         while std::mem::take(&mut is_growing) {
             for index in 0..self.calls.len() {
                 let call = self.calls[index].clone();
                 is_growing |= self.blur(&call, theory);
-                for (law, (terms, rewrites, is_own)) in laws.iter().enumerate().filter(|it| it.1.0[0].head == call.head)
-                {
-                    let (bindings, tests) = self.fit(terms[0], &call, theory);
-                    let is_telling = |one: &Term| !is_operator(&call) || terms[0].subterms().any(|part| part == one);
-                    for (one, other) in tests.iter().filter(|(one, _)| *is_own && is_telling(one)) {
+                for (number, rule) in rules.iter().enumerate().filter(|(_, rule)| rule.left.head == call.head) {
+                    let (bindings, tests) = self.fit(rule.left, &call, theory);
+                    for (one, other) in tests.iter().filter(|(one, _)| rule.compares_with(one)) {
                         is_growing |= self.likeness.join(one, other);
                     }
-                    let is_bound = |part: &Term| {
-                        !theory.signature.is_variable(&part.head) || bound(&bindings, &part.head).is_some()
+                    let is_due = |&(place, term): &(usize, &&Term)| {
+                        theory.signature.is_bound(term, &bindings) && applied.insert((index, number, place))
                     };
-                    for (place, term) in terms.iter().enumerate().skip(1).filter(|_| !is_operator(&call)) {
-                        if term.subterms().all(is_bound) && applied.insert((index, law, place)) {
-                            let result = term.substitute(&|name| bound(&bindings, name).cloned());
-                            room = room.checked_sub(result.subterms().take(room + 1).count())?;
-                            if *rewrites {
-                                self.likeness.join(&call, &result);
-                            }
-                            self.add(&result);
-                            is_growing = true;
+                    for (_, term) in rule.results.iter().enumerate().filter(is_due) {
+                        let result = term.substitute(&|name| bound(&bindings, name).cloned());
+                        room = room.checked_sub(result.subterms().take(room + 1).count())?;
+                        if rule.rewrites {
+                            self.likeness.join(&call, &result);
                         }
+                        self.add(&result);
+                        is_growing = true;
                     }
                 }
             }
@@ -140,6 +156,10 @@ impl Meanings {
         }
         (bindings, tests)
     }
+}
+
+fn is_operator(term: &Term) -> bool {
+    term.head == EXP || is_bitwise(term)
 }
 
 fn is_bitwise(term: &Term) -> bool {

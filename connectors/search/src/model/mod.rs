@@ -70,6 +70,8 @@ pub struct Model<'a> {
     pub principals: Vec<Head>,
     /// A law that the search does not cover, so that finding no attack shows nothing.
     pub uncovered: Option<String>,
+    /// The doubt about any public long-term value whose type has constants, for when a step is never taken.
+    pub open_setting: Option<String>,
     pub allows: Oddities,
     /// Those that have shown in what is compiled so far.
     needs: Oddities,
@@ -194,6 +196,7 @@ impl<'a> Model<'a> {
             agents: Vec::new(),
             principals: Vec::new(),
             uncovered: uncovered.clone(),
+            open_setting: None,
             allows,
             needs: allows,
         };
@@ -204,6 +207,7 @@ impl<'a> Model<'a> {
             model.compile_templates()?;
         }
         model.uncovered = model.uncovered.take().or_else(|| model.tested_setting());
+        model.open_setting = model.any_setting();
         model.order_agents();
         model.index_sources();
         model.raisings = model.find_raisings();

@@ -19,8 +19,7 @@ impl Model<'_> {
         self.setting(|variable, ty| ty == BOOLEAN || self.is_compared_with_a_constant(&meanings, variable, ty))
     }
 
-    /// The doubt about any public long-term value whose type has constants, for when a step is never taken.
-    pub fn any_setting(&self) -> Option<String> {
+    pub(super) fn any_setting(&self) -> Option<String> {
         self.setting(|_, ty| self.has_constants(ty))
     }
 

@@ -11,14 +11,14 @@ impl Desk<'_, '_> {
         let is_at_stake =
             matches!(verdict, Verdict::Proved | Verdict::Bounded { .. } | Verdict::Unreachable { uncast: false });
         let model = &self.scenarios[self.scenario].model;
-        let Some(doubt) = is_at_stake.then(|| model.any_setting()).flatten() else { return verdict };
+        let Some(doubt) = model.open_setting.as_ref().filter(|_| is_at_stake) else { return verdict };
         // An environment may lack the agents for a step, so the question is put in the open scenario.
         let mut open = Desk { scenario: 0, jobs: self.jobs, numbers: self.numbers, asked: self.asked, ..*self };
         for (index, role) in model.roles.roles.iter().enumerate() {
-            for end in (0..role.steps.len()).filter(|&step| role.steps[step].children.is_empty()) {
+            for end in role.leaves() {
                 match reachable(open.ask(Claim::new(index, vec![end], ClaimKind::Never), None), stop) {
                     Ok(Some(_)) => {}
-                    Ok(None) => return Verdict::Unknown(Reason::Law(doubt)),
+                    Ok(None) => return Verdict::Unknown(Reason::Law(doubt.clone())),
                     Err(reason) => return Verdict::Unknown(reason),
                 }
             }
