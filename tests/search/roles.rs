@@ -46,6 +46,20 @@ fn a_check_recomputes_a_kept_part_wherever_it_stands() {
 }
 
 #[test]
+fn a_check_recomputes_a_kept_part_with_a_coin_from_the_same_message() {
+    for (wrapper, verdict) in [("sha(PART)", "proved"), ("{PART}pk(A)", "proved"), ("{Q}sha(PART)", "attack of 2")] {
+        let wrapped = wrapper.replace("PART", "enc(pk(B), M, R)");
+        let source = format!(
+            "TYPESPEC T; FUNCTIONS enc(Pkey, Field, Nonce): Atom; VARIABLES U: PKUser; X: Field; R: Nonce;
+             AXIOMS INVERT enc(pk(U), X, R): X | sk(U); END;
+             PROTOCOL P; IMPORTS T; VARIABLES A, B: PKUser; M, R, Q: Nonce, CRYPTO; ASSUMPTIONS HOLDS A: B;
+             MESSAGES A -> B: A, {{B, enc(pk(B), M, R)}}sk(A); A -> B: R, {wrapped}; GOALS PRECEDES A: B | M, R; END;"
+        );
+        assert_eq!(summary(&source, Options::default()), [verdict], "{wrapped}");
+    }
+}
+
+#[test]
 fn an_included_protocol_cannot_define_a_variable_that_has_a_value() {
     let diagnostics = |definition: &str| {
         capslc_compiler::compile_text(&format!(

@@ -61,6 +61,15 @@ struct Extraction {
     unbounded: Option<Term>,
 }
 
+impl Extraction {
+    /// One that has these terms too.
+    fn solver<'a, 'm>(&'a self, knowledge: &'a Knowledge<'m>, theory: &'a Theory<'m>) -> Solver<'a, 'm> {
+        let mut solver = knowledge.solver(theory);
+        solver.extracted = Some(&self.terms);
+        solver
+    }
+}
+
 /// An opener that fits a term.
 struct Opening<'a> {
     opener: &'a Opener,
@@ -74,8 +83,7 @@ pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<
     let (mut learned, mut defined): (FxHashSet<Name>, Vec<(Name, &Term)>) = Default::default();
     let extraction = loop {
         let extraction = extract(fields, knowledge, theory);
-        let mut solver = knowledge.solver(theory);
-        solver.extracted = Some(&extraction.terms);
+        let solver = extraction.solver(knowledge, theory);
         let is_plain = |name: &&Name| knowledge.definition(name).is_some_and(|value| solver.compute(value).is_err());
         let plain: Vec<Name> = extraction.order.iter().filter_map(Term::as_name).filter(is_plain).cloned().collect();
         if plain.is_empty() {
@@ -265,10 +273,9 @@ impl Reader<'_, '_> {
             let solver = self.knowledge.solver(self.theory);
             if part.args.is_empty() || solver.compute_as_written(part).is_ok() {
                 let has_news = part.subterms().any(|inner| learned.contains(&inner.head));
-                checked.extend(
-                    (!has_news || self.theory.openers(&part.head).is_empty() && !part.args.is_empty())
-                        .then_some(position),
-                );
+                let openings = || extraction.solver(self.knowledge, self.theory).openings(part);
+                let is_shut = || !part.args.is_empty() && openings().iter().all(|it| it.missing.is_some());
+                checked.extend((!has_news || is_shut()).then_some(position));
                 continue;
             }
             let expressed = match solver.compute(part) {
@@ -296,10 +303,11 @@ impl Reader<'_, '_> {
 
     /// How the role's state expresses a part that it cannot compute, if it can open it.
     fn opened(&mut self, part: &Term, missing: Term, extraction: &Extraction) -> Result<Term, Obstacle> {
-        let mut solver = self.knowledge.solver(self.theory);
-        solver.extracted = Some(&extraction.terms);
-        let openings = solver.openings(part);
-        let (used, locked): (Vec<_>, Vec<_>) = openings.into_iter().partition(|opening| opening.missing.is_none());
+        let (used, locked): (Vec<_>, Vec<_>) = extraction
+            .solver(self.knowledge, self.theory)
+            .openings(part)
+            .into_iter()
+            .partition(|it| it.missing.is_none());
         if used.iter().all(|opening| opening.opener.part.is_none()) {
             let key = locked.into_iter().filter(|opening| opening.opener.part.is_some()).find_map(|o| o.missing);
             let part = part.clone();
