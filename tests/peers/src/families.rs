@@ -13,7 +13,7 @@ use crate::library;
 pub struct Family {
     pub name: &'static str,
     pub sizes: &'static [usize],
-    /// Further sizes, among which one may take over a second.
+    /// Further sizes, for capslc alone. The second shows the growth, and one of them may take over a second.
     pub larger: &'static [usize],
     pub text: fn(usize) -> String,
     /// The runs that the attack, or an honest execution, needs.

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 
 use self::compare::{Comparison, Score};
 use self::table::{Table, millis, times};
-use crate::families::{self, FAMILIES, SCENARIOS};
+use crate::families::{self, FAMILIES, Family, SCENARIOS};
 use crate::measure::{Runner, command};
 use crate::peer::Peer;
 use crate::{library, ours};
@@ -197,20 +197,25 @@ impl Bench<'_> {
                 peers.retain(|peer| comparison.peers.get(peer).is_some_and(|score| !score.usage.timed_out));
                 all.push((size, comparison));
             }
-            let [.., (half, before), (size, last)] = &all[..] else { continue };
-            let growth = (last.ours.usage.cpu / before.ours.usage.cpu).ln() / (*size as f64 / *half as f64).ln();
+            let Some((size, last)) = all.last() else { continue };
+            let growth = self.growth(family, *size, &last.ours)?;
             let slow = all.iter().filter(|(_, it)| it.faster_peer().is_some_and(|cpu| cpu > 0.1));
             let least = slow.filter_map(|(_, it)| it.ratio()).min_by(f64::total_cmp);
             let least = least
                 .map_or(String::new(), |it| format!("; at least {} where the faster peer needs over 0.1 s", times(it)));
-            let cost = format!(
-                "{} ms, {} settled, growing as n^{growth:.1}",
-                millis(last.ours.usage.cpu),
-                last.ours.fraction()
-            );
+            let cost = format!("{} ms, {} settled, {growth}", millis(last.ours.usage.cpu), last.ours.fraction());
             self.note(format!("{} at {size}", family.name), cost + &least);
         }
         Ok(())
+    }
+
+    /// How capslc's time grows from a member of a family to one that is too large for the peers.
+    fn growth(&self, family: &Family, size: usize, score: &Score) -> Result<String> {
+        let large = family.larger[1];
+        let file = self.generate(&format!("{}_{large}", family.name), &(family.text)(large))?;
+        let cpu = self.verify(&file, &[])?.usage.cpu;
+        let exponent = ((cpu - self.empty) / (score.usage.cpu - self.empty)).log(large as f64 / size as f64);
+        Ok(format!("growing as n^{exponent:.1} to {} ms at {large}", millis(cpu)))
     }
 
     fn environments(&mut self) -> Result<()> {
