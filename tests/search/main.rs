@@ -5,6 +5,7 @@ mod goals;
 mod injectivity;
 mod laws;
 mod limits;
+mod openers;
 mod powers;
 mod regressions;
 mod roles;

@@ -6,6 +6,7 @@ mod complaints;
 mod doubts;
 mod generated;
 mod knowledge;
+mod leeway;
 mod messages;
 mod reading;
 mod role;

@@ -13,6 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::generated::Generated;
 use super::knowledge::{Knowledge, Solver};
+use super::leeway;
 use super::theory::{Opener, Theory};
 use crate::desugar::extent::Extent;
 use crate::desugar::terms::{apply, substitute};
@@ -120,8 +121,9 @@ pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<
     reading.unverified = defined.into_iter().filter(|(_, value)| is_signed(value)).map(|(name, _)| name).collect();
     let is_same = |(part, slot): (Term, Term)| Statement::Equal(pattern(&part), slot);
     let is_paired = |key: Term| Statement::Boolean(Term::apply(KEYPAIR, [key.clone(), Term::apply(PUB, [key])]));
-    reading.tests =
-        earlier.into_iter().map(is_same).chain(extraction.foreign_keys.into_iter().map(is_paired)).collect();
+    let openings = reading.tests.iter().map(|test| test.map_terms(&pattern));
+    let tests = openings.chain(earlier.into_iter().map(is_same));
+    reading.tests = tests.chain(extraction.foreign_keys.into_iter().map(is_paired)).collect();
     for (built, slot) in rebuilt(&reading.checked, knowledge, theory) {
         let test = Statement::Equal(write_out(built, &reading.kept), write_out(slot, &reading.kept));
         reading.tests.extend((!reading.tests.contains(&test)).then_some(test));
@@ -198,7 +200,7 @@ impl<'a> Solver<'a, '_> {
     }
 
     /// The parts that the role can take out of a term, and whether a further key would give more.
-    fn open(&self, term: &Term, foreign_keys: &mut Vec<Term>) -> (Vec<Term>, bool) {
+    pub(super) fn open(&self, term: &Term, foreign_keys: &mut Vec<Term>) -> (Vec<Term>, bool) {
         let openings = self.openings(term);
         let mut parts: Vec<Term> = Vec::new();
         for Opening { opener, bindings, .. } in openings.iter().filter(|opening| opening.missing.is_none()) {
@@ -316,6 +318,15 @@ impl Reader<'_, '_> {
                 None => Obstacle::Opaque { part, missing },
             });
         }
+        if used.iter().any(|opening| opening.opener.leeway.is_some()) {
+            let ty = leeway::type_for(self.theory, used.iter().map(|opening| opening.opener));
+            let value = Term::name(self.names.variable("Unread", ty, self.theory));
+            let solver = self.knowledge.solver(self.theory);
+            let tests = used.iter().flat_map(|it| leeway::tests(&solver, it.opener, &it.bindings, &value, self.names));
+            // The parts inside this one are accounted for already, but their tests need its result.
+            self.reading.tests.splice(..0, tests);
+            return Ok(self.keep(value));
+        }
         let views: Vec<View> = used.iter().map(|opening| (opening.opener, &opening.opener.whole)).collect();
         let mut hidden = Vec::new();
         let pattern = visible(&self.knowledge.solver(self.theory), part, FIELD, &views, self.names, &mut hidden);
@@ -325,9 +336,14 @@ impl Reader<'_, '_> {
         let is_coin =
             |term: &Term| self.theory.signature().is_variable(&term.head) && !self.knowledge.held.contains(&term.head);
         self.reading.unchecked.extend(hidden.into_iter().filter(|term| !is_coin(term)));
+        Ok(self.keep(pattern))
+    }
+
+    /// A new slot for the part that has this pattern.
+    fn keep(&mut self, pattern: Term) -> Term {
         let slot = self.names.variable("Part", FIELD, self.theory);
         self.reading.kept.push((slot.clone(), write_out(pattern, &self.reading.kept)));
-        Ok(Term::name(slot))
+        Term::name(slot)
     }
 }
 

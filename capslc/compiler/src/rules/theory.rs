@@ -2,9 +2,10 @@
 
 use cil::algebra::Algebra;
 use cil::prelude::{ATOM, BITWISE, CAT, CIPHERS, EXP, FALSE, FIELD, KAP, KAS, KEYPAIR, PED, PUB, TRUE};
-use cil::{Law, Name, Property, Signature, Symbol, Term};
+use cil::{Axiom, Law, Name, Property, Signature, Symbol, Term};
 use rustc_hash::FxHashMap;
 
+use super::leeway::Leeway;
 use crate::model::Model;
 
 /// From `whole` and `keys` a role obtains `part`. With no `part` it can only tell that `whole` has this form.
@@ -16,6 +17,20 @@ pub struct Opener {
     pub destructor: Option<Term>,
     /// For the law of `pub`, the key that must not itself be `pk(..)`, `sk(..)` or `pub(..)`.
     pub made_key: Option<Term>,
+    pub leeway: Option<Leeway>,
+}
+
+impl Opener {
+    fn new(whole: &Term, part: &Term, keys: &[Term]) -> Opener {
+        let (whole, part, keys) = (whole.clone(), Some(part.clone()), keys.to_vec());
+        Opener { whole, part, keys, destructor: None, made_key: None, leeway: None }
+    }
+}
+
+pub struct Equation<'m> {
+    pub left: &'m Term,
+    pub right: &'m Term,
+    is_built_in: bool,
 }
 
 /// Two ways to write one value. They are `forward` if an equation rewrites the first to the second.
@@ -31,8 +46,8 @@ pub struct Theory<'m> {
     pub has_user_equations: bool,
     openers: FxHashMap<Name, Vec<Opener>>,
     equivalences: FxHashMap<Name, Vec<Equivalence>>,
-    /// The right sides of the equations for each function, in any scenario, and whether each is the prelude's.
-    results: FxHashMap<&'m str, Vec<(&'m Term, bool)>>,
+    /// The equations for each function, in any scenario.
+    equations: FxHashMap<&'m str, Vec<Equation<'m>>>,
 }
 
 impl<'m> Theory<'m> {
@@ -42,18 +57,19 @@ impl<'m> Theory<'m> {
             has_user_equations: false,
             openers: FxHashMap::default(),
             equivalences: FxHashMap::default(),
-            results: FxHashMap::default(),
+            equations: FxHashMap::default(),
         };
+        for axiom in model.axioms.iter().chain(model.environments.iter().flat_map(|e| &e.scenario.axioms)) {
+            if let Law::Equation { left, right } = &axiom.law {
+                let equation = Equation { left, right, is_built_in: axiom.source.is_none() };
+                theory.equations.entry(&left.head).or_default().push(equation);
+            }
+        }
         for axiom in &model.axioms {
-            theory.add(&axiom.law);
+            theory.add(axiom);
             theory.has_user_equations |= axiom.source.is_some() && matches!(axiom.law, Law::Equation { .. });
         }
         theory.add_built_in();
-        for axiom in model.axioms.iter().chain(model.environments.iter().flat_map(|e| &e.scenario.axioms)) {
-            if let Law::Equation { left, right } = &axiom.law {
-                theory.results.entry(&left.head).or_default().push((right, axiom.source.is_none()));
-            }
-        }
         theory
     }
 
@@ -74,6 +90,10 @@ impl<'m> Theory<'m> {
         self.equivalences.get(function).map_or(&[], Vec::as_slice)
     }
 
+    pub fn equations(&self, function: &str) -> impl Iterator<Item = &Equation<'m>> {
+        self.equations.get(function).into_iter().flatten()
+    }
+
     /// Is it a public constant, or a public function of principals alone?
     pub fn is_public_key(&self, key: &Term) -> bool {
         let signature = self.signature();
@@ -86,23 +106,26 @@ impl<'m> Theory<'m> {
     /// Is it a call of a user's function that no axiom can give this truth value?
     pub fn never_comes_to(&self, call: &Term, truth: &str) -> bool {
         let may_give =
-            |(right, _): &(&Term, bool)| right.head == truth || ![TRUE, FALSE].contains(&right.head.as_str());
+            |Equation { right, .. }: &Equation| right.head == truth || ![TRUE, FALSE].contains(&right.head.as_str());
         !call.args.is_empty()
             && call.head != KEYPAIR
             && self.algebra.undecided_axioms().next().is_none()
-            && !self.results.get(call.head.as_str()).into_iter().flatten().any(may_give)
+            && !self.equations(&call.head).any(may_give)
     }
 
-    fn add(&mut self, law: &Law) {
-        match law {
+    fn add(&mut self, axiom: &Axiom) {
+        let is_own = axiom.source.is_some();
+        match &axiom.law {
             Law::Equation { left, right } => {
                 self.equate(left, right, true);
                 if !self.is_pattern_variable(&right.head) {
                     self.equate(right, left, false);
                 }
-                self.destructors(left, right);
+                self.destructors(left, right, is_own);
             }
-            Law::Invertible { term, part, keys } if has_part(term, part) => self.open(term, part, keys, None),
+            Law::Invertible { term, part, keys } if has_part(term, part) => {
+                self.add_opener(Opener::new(term, part, keys), is_own);
+            }
             Law::Keypair(one, other) => self.keypair(one, other, None),
             Law::Invertible { .. } | Law::Other(_) => {}
         }
@@ -113,8 +136,8 @@ impl<'m> Theory<'m> {
         let call = |function: &str, args: &[&Term]| Term::apply(function, args.iter().copied().cloned());
         for operator in BITWISE {
             let whole = call(operator, &[&y, &z]);
-            self.open(&whole, &y, std::slice::from_ref(&z), None);
-            self.open(&whole, &z, std::slice::from_ref(&y), None);
+            self.add_opener(Opener::new(&whole, &y, std::slice::from_ref(&z)), false);
+            self.add_opener(Opener::new(&whole, &z, std::slice::from_ref(&y)), false);
         }
         self.keypair(&y, &call(PUB, &[&y]), Some(&y));
         let agreed = |inner, outer| call(KAS, &[&call(KAP, &[inner]), outer]);
@@ -132,19 +155,22 @@ impl<'m> Theory<'m> {
         let body = Term::name("#1");
         for (key, inverse) in [(other, one), (one, other)] {
             let whole = Term::apply(PED, [key.clone(), body.clone()]);
-            self.open(&whole, &body, std::slice::from_ref(inverse), made_key);
+            let opener = Opener::new(&whole, &body, std::slice::from_ref(inverse));
+            self.add_opener(Opener { made_key: made_key.cloned(), ..opener }, false);
         }
     }
 
-    fn open(&mut self, whole: &Term, part: &Term, keys: &[Term], made_key: Option<&Term>) {
-        let (part, keys, made_key) = (Some(part.clone()), keys.to_vec(), made_key.cloned());
-        let opener = Opener { whole: whole.clone(), part, keys, destructor: None, made_key };
-        self.openers.entry(whole.head.clone()).or_default().push(opener);
+    /// Only an opener of the user's `is_own`, and may have leeway.
+    fn add_opener(&mut self, mut opener: Opener, is_own: bool) {
+        if is_own && opener.leeway.is_none() {
+            opener.leeway = self.leeway_of_keys(&opener);
+        }
+        self.openers.entry(opener.whole.head.clone()).or_default().push(opener);
     }
 
     /// An equation opens an argument of its left side if it gives back a part of it, and checks it if it gives a
     /// constant. The other arguments are the keys. `cat` and the operators have openers of their own.
-    fn destructors(&mut self, left: &Term, right: &Term) {
+    fn destructors(&mut self, left: &Term, right: &Term, is_own: bool) {
         let is_constant = right.args.is_empty() && !self.is_pattern_variable(&right.head);
         for (position, whole) in left.args.iter().enumerate() {
             let is_built_in = whole.head == CAT || BITWISE.contains(&whole.head.as_str());
@@ -153,8 +179,8 @@ impl<'m> Theory<'m> {
             }
             let keys = [&left.args[..position], &left.args[position + 1..]].concat();
             let (part, destructor) = ((!is_constant).then(|| right.clone()), Some(left.clone()));
-            let opener = Opener { whole: whole.clone(), part, keys, destructor, made_key: None };
-            self.openers.entry(whole.head.clone()).or_default().push(opener);
+            let leeway = is_own.then(|| self.leeway_of_call(left, right, position)).flatten();
+            self.add_opener(Opener { whole: whole.clone(), part, keys, destructor, made_key: None, leeway }, is_own);
         }
     }
 
@@ -178,10 +204,9 @@ impl<'m> Theory<'m> {
         }
         let is_cipher = CIPHERS.contains(&term.head.as_str());
         let may_cancel = is_cipher && term.args.last().is_some_and(|body| self.may_be_ciphertext(body, takes_any_atom));
-        let mut results = self.results.get(term.head.as_str()).into_iter().flatten();
         !may_cancel
-            && results.all(|&(right, built_in)| {
-                is_cipher && built_in || depth > 0 && self.fits_within(right, ty, &|_| false, depth - 1)
+            && self.equations(&term.head).all(|&Equation { right, is_built_in, .. }| {
+                is_cipher && is_built_in || depth > 0 && self.fits_within(right, ty, &|_| false, depth - 1)
             })
     }
 
@@ -189,7 +214,7 @@ impl<'m> Theory<'m> {
     pub fn never_fits(&self, term: &Term, ty: &str) -> bool {
         // A name without a symbol is a numeral, or a variable that the compiler made up.
         let is_variable = self.signature().get(&term.head).map_or(!term.is_numeral(), Symbol::is_variable);
-        !(self.algebra.fits(term, ty) || is_variable || self.results.contains_key(term.head.as_str()))
+        !(self.algebra.fits(term, ty) || is_variable || self.equations.contains_key(term.head.as_str()))
     }
 
     fn may_be_ciphertext(&self, term: &Term, takes_any_atom: &dyn Fn(&Name) -> bool) -> bool {
@@ -197,7 +222,7 @@ impl<'m> Theory<'m> {
         if self.signature().is_variable(head) {
             takes_any_atom(&term.head) || self.signature().is_subtype(ATOM, self.algebra.type_of(term))
         } else {
-            BITWISE.contains(&head) || self.results.contains_key(head)
+            BITWISE.contains(&head) || self.equations.contains_key(head)
         }
     }
 }

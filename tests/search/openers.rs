@@ -1,0 +1,73 @@
+//! A role that opens a part knows no more of it than its axioms can tell.
+
+use super::*;
+
+const BOX: &str = "box(Pkey, Pkey, Field): Atom; unbox(Pkey, Pkey, Atom): Field; VARIABLES U, V: PKUser; X: Field;
+    AXIOMS unbox(sk(V), pk(U), box(sk(U), pk(V), X)) = X; unbox(sk(U), pk(V), box(sk(U), pk(V), X)) = X;";
+const SEAL: &str = "seal(PKUser, PKUser, Field): Atom, PRIVATE; open(Skey, Atom): Field; x(PKUser): Skey, PRIVATE;
+    y(PKUser): Pval; z(PKUser): Skey; k(PKUser, PKUser): Skey, SHARED, COMM; j(PKUser, PKUser): Skey, SHARED;
+    CONSTANTS G: Skey; VARIABLES U, V: PKUser; X: Field; AXIOMS y(U) = kap(x(U)); z(U) = G^x(U);";
+const SIGN: &str = "sign(Pkey, Field): Atom; none(Field): Atom; check(Pkey, Atom): Field; text(Atom): Field;
+    ok(Pkey, Atom): Boolean; CONSTANTS Weak: Pkey; VARIABLES U: PKUser; P: Pkey; X: Field; AXIOMS";
+
+fn source(laws: &str, messages: &str) -> String {
+    format!(
+        "TYPESPEC T; FUNCTIONS {laws} END;
+         PROTOCOL P; IMPORTS T; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; K: Skey, FRESH; T: Atom;
+         ASSUMPTIONS HOLDS A: B; MESSAGES A -> B: A, {messages}; GOALS PRECEDES A: B | N; END;"
+    )
+}
+
+/// Whether B can tell that the message is from A.
+fn verdict(laws: &str, messages: &str) -> String {
+    summary(&source(laws, messages), Options::default()).concat()
+}
+
+#[test]
+fn a_box_that_its_sender_can_open_too_may_be_reflected() {
+    let action = "box(sk(A), pk(B), N)%T; box(sk(A), pk(B), N) = T";
+    let nested = "box(sk(A), pk(B), K), {box(sk(A), pk(B), N)}K";
+    for messages in ["box(sk(A), pk(B), N)", "box(sk(A), pk(B), box(sk(A), pk(B), N))", action, nested] {
+        assert_eq!(verdict(BOX, messages), "attack of 2", "{messages}");
+        assert_eq!(verdict(BOX, &messages.replace("N)", "{A, N})")), "proved", "{messages}");
+    }
+}
+
+#[test]
+fn a_second_equation_of_a_check_lets_other_terms_pass() {
+    let opens = "check(pk(U), sign(sk(U), X)) = X;";
+    let tests = "text(sign(P, X)) = X; ok(pk(U), sign(sk(U), X)) = true;";
+    for (first, second, expected) in [
+        (opens, "check(pk(U), none(X)) = X;", "attack of 1"),
+        (opens, "check(Weak, none(X)) = X;", "proved"),
+        (tests, "ok(pk(U), sign(Weak, X)) = true;", "attack of 1"),
+        (tests, "ok(pk(U), sign(Weak, X)) = false;", "proved"),
+    ] {
+        assert_eq!(verdict(&format!("{SIGN} {first} {second}"), "sign(sk(A), {A, B, N})"), expected, "{second}");
+    }
+}
+
+#[test]
+fn a_key_that_is_the_same_both_ways_does_not_tell_the_sender() {
+    for (key, expected) in [
+        ("k(U, V)", "attack of 2"),
+        ("kas(kap(x(U)), x(V))", "attack of 2"),
+        ("(G^x(U))^x(V)", "attack of 2"),
+        ("j(U, V)", "proved"),
+        ("sha({y(U), x(V)})", "proved"),
+    ] {
+        let laws = format!("{SEAL} INVERT seal(U, V, X): X | {key};");
+        assert_eq!(verdict(&laws, "seal(A, B, N)"), expected, "{key}");
+        assert_eq!(verdict(&laws, "seal(A, B, {A, N})"), "proved", "{key}");
+    }
+    assert_eq!(verdict(&format!("{SEAL} open(k(U, V), seal(U, V, X)) = X;"), "seal(A, B, N)"), "attack of 2");
+}
+
+#[test]
+fn keys_that_fix_a_part_leave_it_a_pattern() {
+    for keys in ["j(U, V)", "y(U), x(V)", "z(U), sha({V, U})"] {
+        let source = source(&format!("{SEAL} INVERT seal(U, V, X): X | {keys};"), "seal(A, B, N)");
+        let spec = &capslc_compiler::compile_text(&source).specs[0];
+        assert!(spec.symbols.iter().all(|symbol| !symbol.name.starts_with("Unread")), "{keys}");
+    }
+}
