@@ -116,11 +116,21 @@ fn arithmetic_is_seen_in_one_branch_in_another_role_and_in_an_axiom() {
         (header, "{A, B, V} = {header(A, B), X * Y}; A -> B: {N}(G^V)%T;"),
         (nested, "A -> B: {N}pow(pair(G, X * Y))%T;"),
         (same, "A -> B: {N}(G^same(X * Y))%T;"),
+        ("CONSTANTS C, D, E: Skey, CRYPTO; AXIOMS E = C * D;", "A -> B: {N}(G^E)%T;"),
     ] {
         let verdicts = powers(laws, messages, SECRET);
         assert!(verdicts[0].starts_with("unknown: the arithmetic of G^"), "{messages} {verdicts:?}");
     }
     assert_eq!(powers("", "A -> B: (X + Y)%V; B -> A: (G^x(B))%U; A -> B: {N}(G^X)%T;", SECRET), ["proved"]);
+}
+
+#[test]
+fn arithmetic_is_seen_in_a_constant_that_an_agent_holds() {
+    let source = "PROTOCOL P; CONSTANTS G: Skey; VARIABLES A, B: PKUser; W, Z: Skey; ASSUMPTIONS HOLDS A: B, W;
+        MESSAGES Z = G^W; A -> B: A; GOALS BELIEVES A: SECRET Z; END;
+        ENVIRONMENT E; IMPORTS P; CONSTANTS Al, Bo: PKUser; C, D: Skey; AXIOMS C = D * D;
+        AGENT A1 HOLDS A = Al; B = Bo; W = C; EXPOSED G^D; END;";
+    assert!(summary(source, Options::default())[1].starts_with("unknown: the arithmetic of G^"));
 }
 
 #[test]

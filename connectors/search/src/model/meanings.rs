@@ -13,7 +13,7 @@ const MOST_ADDED: usize = 20_000;
 /// The classes of terms that the roles compare, with the result of each equation that may apply to one.
 pub struct Meanings {
     likeness: Likeness,
-    /// Each function application in the roles, goals and environments, and in those results.
+    /// Each term in the roles, goals and environments, and in those results.
     calls: Vec<Term>,
     known: FxHashSet<Term>,
     /// Did the equations give too much to follow, so that a term may stand for anything?
@@ -58,11 +58,14 @@ impl Meanings {
         let terms = steps.flat_map(Step::terms).chain(roles.statements(spec).flat_map(Statement::terms));
         terms.chain(exposed).for_each(|term| meanings.add(term));
         let agents = spec.environments.iter().flat_map(|environment| &environment.agents);
-        for (variable, value) in agents.flat_map(|agent| &agent.bindings).filter(|(_, value)| !value.args.is_empty()) {
+        let axioms = super::uncovered::all_axioms(spec);
+        let rules: Vec<_> = axioms.into_iter().filter_map(Rule::new).collect();
+        let is_call = |value: &Term| !value.args.is_empty() || rules.iter().any(|rule| rule.left == value);
+        for (variable, value) in agents.flat_map(|agent| &agent.bindings).filter(|(_, value)| is_call(value)) {
             meanings.likeness.join(&Term::name(variable.clone()), value);
             meanings.add(value);
         }
-        meanings.is_partial = meanings.apply(&super::uncovered::all_axioms(spec), theory).is_none();
+        meanings.is_partial = meanings.apply(&rules, theory).is_none();
         meanings
     }
 
@@ -84,15 +87,14 @@ impl Meanings {
     }
 
     fn add(&mut self, term: &Term) {
-        let is_new = |part: &&Term| !part.args.is_empty() && self.known.insert((*part).clone());
+        let is_new = |part: &&Term| self.known.insert((*part).clone());
         let new: Vec<Term> = term.subterms().filter(is_new).cloned().collect();
         self.calls.extend(new.into_iter().rev());
     }
 
     /// Joins each call with what the equations give for it, and with what a user's law tests its arguments against.
     /// `None` if that gives too much.
-    fn apply(&mut self, axioms: &[&Axiom], theory: &Theory) -> Option<()> {
-        let rules: Vec<_> = axioms.iter().copied().filter_map(Rule::new).collect();
+    fn apply(&mut self, rules: &[Rule], theory: &Theory) -> Option<()> {
         let (mut applied, mut room, mut is_growing) = (FxHashSet::default(), MOST_ADDED, true);
         while std::mem::take(&mut is_growing) {
             for index in 0..self.calls.len() {
