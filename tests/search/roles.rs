@@ -178,3 +178,29 @@ fn a_signature_under_a_certified_key_is_checked_as_the_error_advises() {
     assert!(error.contains("add the action `{K}pk(B) = {S}Dp;`"), "{error}");
     assert_eq!(summary(&source("{{K}pk(B)}D%S; {K}pk(B) = {S}Dp"), Options::default()), ["proved", "proved"]);
 }
+
+#[test]
+fn an_error_says_how_to_check_a_signature_under_a_key_that_a_run_made() {
+    let source = |signed: &str| {
+        format!(
+            "PROTOCOL P; VARIABLES A, B: PKUser; D: Pkey, FRESH; P: Pkey; N: Nonce; S: Atom; ASSUMPTIONS HOLDS A: B;
+             MESSAGES A -> B: A, {{B, pub(D)%P}}sk(A), {signed}; GOALS PRECEDES A: B | N; END;"
+        )
+    };
+    let error = capslc_compiler::compile_text(&source("{N}D")).render_diagnostics();
+    assert!(error.contains("`P` that holds `pub(D)`") && error.contains("add the action `N = {S}P;`"), "{error}");
+    assert_eq!(summary(&source("{N}D%S; N = {S}P"), Options::default()), ["proved"]);
+}
+
+#[test]
+fn an_error_names_the_definition_that_hid_a_variable() {
+    let errors = |key: &str| {
+        let source = format!(
+            "PROTOCOL P; VARIABLES A, B: PKUser; N: Nonce; C: Atom; DENOTES C = {{A, N}}{key}; ASSUMPTIONS HOLDS A: B;
+             MESSAGES A -> B: C; B -> A: sha(A); END;"
+        );
+        capslc_compiler::compile_text(&source).render_diagnostics()
+    };
+    assert!(errors("pk(B)").contains("`A` is in `C`, which B could not compute"), "{}", errors("pk(B)"));
+    assert!(errors("pk(A)").contains("E0117") && !errors("pk(A)").contains("is in `C`"));
+}

@@ -1,5 +1,6 @@
 //! What is said when a role cannot do what the protocol asks of it.
 
+use cil::prelude::{PED, PK, PUB};
 use cil::{Name, Term};
 
 use super::Generator;
@@ -82,11 +83,15 @@ impl Generator<'_, '_> {
         positions.into_iter().map(|position| self.notation.term(&call.args[position])).collect::<Vec<_>>().join(" or ")
     }
 
-    fn advise_holding(&self, error: Diagnostic, role: usize, variable: &Name) -> Diagnostic {
+    fn advise_holding(&self, mut error: Diagnostic, role: usize, variable: &Name) -> Diagnostic {
         let (who, name) = (self.who(role), self.notation.name(variable));
+        if let Some(whole) = self.taken_unread(role, variable).map(|whole| self.notation.name(whole)) {
+            error = error.note(format!(
+                "`{name}` is in `{whole}`, which {who} could not compute and so took unread; for {who} to open it, write its definition out in the message"
+            ));
+        }
         let holds = format!("HOLDS {who}: {name};");
-        let mut error =
-            error.note(format!("if {who} knows `{name}` from the start, add `{holds}` under `ASSUMPTIONS`"));
+        error = error.note(format!("if {who} knows `{name}` from the start, add `{holds}` under `ASSUMPTIONS`"));
         let is_held_elsewhere = self.rules.roles.iter().any(|other| other.ever_holds(variable));
         if !is_held_elsewhere && !self.theory.signature().is_principal(variable) {
             error = error.note(format!("if {who} makes a new `{name}` in each run, declare it `FRESH`"));
@@ -103,6 +108,19 @@ impl Generator<'_, '_> {
             }
             (None, None) => error,
         }
+    }
+
+    /// A defined variable that the role has taken as a plain one, and whose definition has this one in a part that opens.
+    fn taken_unread(&self, role: usize, variable: &Name) -> Option<&Name> {
+        let knowledge = self.knowledge(role);
+        let has_it = |value: &Term| {
+            let (parts, _) = knowledge.solver(self.theory).open(value, &mut Vec::new());
+            parts.iter().flat_map(Term::subterms).any(|term| term.head == *variable)
+        };
+        let is_plain = |name: &&Name| knowledge.held.contains(*name);
+        self.holdings(role)
+            .filter(is_plain)
+            .find(|name| knowledge.definitions.get(name).is_some_and(|it| has_it(&it.value.value)))
     }
 
     pub(super) fn unknown_receiver(&self, role: usize, receiver: &Variable) -> Diagnostic {
@@ -144,19 +162,7 @@ impl Generator<'_, '_> {
             false => format!("{who} {problem}: it needs `{}`", self.notation.term(needed)),
         };
         let mut error = Diagnostic::error("E0119", place.unwrap_or(within.span), problem).note(self.inventory(role));
-        if let Some(key) =
-            part.args.first().filter(|key| part.head == cil::prelude::PED && key.head != cil::prelude::PK)
-            && matches!(obstacle, Obstacle::Opaque { .. })
-        {
-            let name = self.notation.term(key);
-            error = error.note(match self.theory.signature().is_variable(&key.head) {
-                true => format!(
-                    "`{name}` came in a message, so it counts as a public key, and opens nothing; to check a signature with it, read the part as a new variable `S` and add the action `{} = {{S}}{name};`",
-                    self.notation.term(&part.args[1])
-                ),
-                false => format!("nothing undoes `{name}`: pair it with another key by a `keypair` axiom"),
-            });
-        }
+        error.notes.extend(self.advise_on_key_pair(obstacle));
         let solver = self.knowledge(role).solver(self.theory);
         let mut lacking = Vec::new();
         self.knowledge(role).lacking(needed, self.theory, &mut lacking);
@@ -167,6 +173,25 @@ impl Generator<'_, '_> {
         match message.zip(place) {
             Some((message, place)) => self.advise_percent(error, who, message, place, part),
             None => error,
+        }
+    }
+
+    /// What to do about a public-key cipher whose other key the role cannot name.
+    fn advise_on_key_pair(&self, obstacle: &Obstacle) -> Option<String> {
+        let (Obstacle::Locked { part, .. } | Obstacle::Opaque { part, .. }) = obstacle else { return None };
+        let (PED, [key, text]) = (part.head.as_str(), &*part.args) else { return None };
+        let (name, text) = (self.notation.term(key), self.notation.term(text));
+        let check =
+            |key: &str| format!("read the part as a new variable `S` and add the action `{text} = {{S}}{key};`");
+        match obstacle {
+            Obstacle::Locked { key, .. } => (key.head == PUB)
+                .then(|| format!("to check a signature with a variable `P` that holds `pub({name})`, {}", check("P"))),
+            _ if key.head == PK => None,
+            _ if self.theory.signature().is_variable(&key.head) => Some(format!(
+                "`{name}` came in a message, so it counts as a public key, and opens nothing; to check a signature with it, {}",
+                check(&name)
+            )),
+            _ => Some(format!("nothing undoes `{name}`: pair it with another key by a `keypair` axiom")),
         }
     }
 

@@ -1,11 +1,12 @@
 //! Warnings of what compiles, but cannot be what the writer meant.
 
 use cil::prelude::{ATOM, CAT, FALSE, PKEY, SD, SE, TRUE};
-use cil::{Name, Statement, Term};
+use cil::{Name, Property, Statement, Term};
 
 use super::Generator;
 use crate::diagnostic::Diagnostic;
 use crate::model::Written;
+use crate::sources::Span;
 
 impl Generator<'_, '_> {
     /// Warns of each conjunct of a statement that asks a function for a truth value which it never has.
@@ -59,6 +60,21 @@ impl Generator<'_, '_> {
                     || step.sends.iter().flat_map(|message| &message.fields).flat_map(Term::items).any(is_it)
             });
             self.diagnostics.extend((!is_used).then_some(warning));
+        }
+    }
+
+    /// Warns if exposing a role gives a term that it holds for the public values of other principals too.
+    pub(super) fn check_tie(&mut self, role: usize, value: &Term, at: Span) {
+        let signature = self.theory.signature();
+        let is_tied = value.subterms().any(|term| term.head == self.script.roles[role]);
+        let is_free = |name: &&Name| {
+            signature.is_variable(name) && !signature.is_principal(name) && !signature.has(name, Property::Crypto)
+        };
+        if let Some(free) = value.subterms().map(|term| &term.head).find(is_free).filter(|_| !is_tied) {
+            let (who, what, name) = (self.who(role), self.notation.term(value), self.notation.name(free));
+            let message = format!("an exposed {who} gives away `{what}` for every `{name}`");
+            let advice = format!("put {who} in the term, or make `{name}` a function of {who}");
+            self.diagnostics.push(Diagnostic::warning("W0115", at, message).note(advice));
         }
     }
 

@@ -230,6 +230,7 @@ impl<'m> Generator<'m, '_> {
     /// Lets the attacker have the value once the role's principal is exposed. A definition or an assumption at the
     /// start may say who that is.
     fn store(&mut self, role: usize, value: &Term, at: Span) {
+        self.check_tie(role, value, at);
         let holder = &self.script.roles[role];
         let own = Term::name(holder.clone());
         let assertions = self.model.protocols[0].assumptions.iter().map(|claim| &claim.assertion.value);
