@@ -201,7 +201,7 @@ impl<'m> Search<'m, '_> {
     fn build_cases(&mut self, term: Term, has_open_base: bool, before: Moment) {
         let has_losses = self.has_losses(before);
         match self.store.kind(term) {
-            Kind::Exp => self.raise_cases(term, has_open_base),
+            Kind::Exp => self.raise_cases(term, has_open_base, has_losses),
             Kind::Kas => {
                 for swapped in [false, true] {
                     let possible = self.store.trial(|store| {

@@ -27,15 +27,17 @@ pub struct Hidden {
 }
 
 impl Search<'_, '_> {
-    pub(super) fn raise_cases(&mut self, power: Term, has_open_base: bool) {
-        let count = self.store.power(power).1.len();
-        if count > MAX_EXPONENTS {
+    pub(super) fn raise_cases(&mut self, power: Term, has_open_base: bool, has_losses: bool) {
+        let exponents = self.store.power(power).1;
+        if exponents.len() > MAX_EXPONENTS {
             return self.cases.push(Case::TooHigh);
         }
-        let all = (1 << count) - 1;
-        self.cases.extend((1..=all).rev().map(|exponents| Case::Raise { exponents, hidden: 0 }));
+        let is_hopeless = |i: &usize| self.model.cannot_know(&self.store, exponents[*i], has_losses, 3);
+        let hopeless: u32 = (0..exponents.len()).filter(is_hopeless).map(|i| 1 << i).sum();
+        let (all, is_possible) = ((1 << exponents.len()) - 1, |chosen: &u32| chosen & hopeless == 0);
+        self.cases.extend((1..=all).rev().filter(is_possible).map(|exponents| Case::Raise { exponents, hidden: 0 }));
         for hidden in (1..=MANY_HIDDEN).filter(|_| has_open_base) {
-            self.cases.extend((0..all).map(|exponents| Case::Raise { exponents, hidden }));
+            self.cases.extend((0..all).filter(is_possible).map(|exponents| Case::Raise { exponents, hidden }));
         }
     }
 
