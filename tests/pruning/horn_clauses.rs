@@ -55,3 +55,35 @@ fn a_clause_with_two_like_premises_does_not_subsume_its_own_resolvent() {
     keeping_n("X, Y: Nonce;", "A -> B: {1, N}L, X, {X}K%U, sha(L)%T, A%Y, A%sha({X}K), A%sha({Y}K); B -> A: N;")
         .is_attacked();
 }
+
+#[test]
+fn a_power_may_be_built_from_any_of_its_exponents() {
+    for power in ["(sha(1)^M)^E", "(sha(1)^E)^M"] {
+        keeping_n("E: Nonce; V: Skey;", &format!("A -> B: E, (sha(1)^M)%V, {{N}}sha({power})%T;")).is_attacked();
+    }
+}
+
+#[test]
+fn the_attacker_may_have_raised_the_base_of_a_power() {
+    // B refuses the only base for which it has published the power.
+    let messages = "A -> B: {N}K; B -> A: (sha(1)^M)%T; A -> B: sha(2)%V; NOT(V = sha(1)); B -> A: {N}sha(V^M)%U;";
+    keeping_n("V: Skey;", messages).is_attacked();
+    let messages = "A -> B: {N}K; B -> A: (sha(1)^M)%T; A -> B: sha(2)%V, sha(2)%sha(V^M); NOT(V = sha(1)); B -> A: N;";
+    keeping_n("V: Skey;", messages).is_attacked();
+}
+
+#[test]
+fn know_nothing_of_exponents_that_come_off() {
+    keeping_n("E: Nonce; V: Skey;", "A -> B: E, (sha(M)^E)%V, {N}sha(M)%T; B -> A: (V^(1/E))%U;").is_attacked();
+}
+
+#[test]
+fn close_the_regress_of_an_onion_beside_powers() {
+    protocol(
+        "X, Y: Skey, FRESH; Gx, Gy, S: Skey; V, W: Atom; DENOTES Gx = sha(1)^X: A; Gy = sha(1)^Y: B;
+         S = sha(Gy^X): A; S = sha(Gx^Y): B; ASSUMPTIONS HOLDS A: B; HOLDS B: C;
+         MESSAGES A -> B: Gx; B -> A: {Gx, Gy}sk(B); A -> B: {{N}mac(K, 1)%V}mac(S, 1); B -> C: V%{N}mac(K, 1);
+         C -> B: {M}mac(K, 2)%W; B -> A: {W%{M}mac(K, 2)}mac(S, 2); GOALS BELIEVES A: SECRET N;",
+    )
+    .gives(&["proved"]);
+}

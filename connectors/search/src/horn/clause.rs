@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::abstraction::Abstraction;
+use super::is_idle;
 use crate::model::Model;
 use crate::terms::{Block, Head, Kind, Shift, Sort, Store, Term, Terms};
 
@@ -61,7 +62,7 @@ impl Draft {
             }
             // No clause takes a pair apart, so one about which nothing is known stands for its items too.
             let is_free = store.kind(conclusion) == Kind::Var
-                && premises.iter().all(|&premise| !store.subterms(premise).contains(&conclusion));
+                && premises.iter().all(|&p| is_idle(store, p) || !store.subterms(p).contains(&conclusion));
             let may_be_pair = store.sort(conclusion).meets(Sort::CAT | store.classes[Head::CON.sym() as usize]);
             let conclusion = if is_free && may_be_pair { store.variable(model.sorts.everything) } else { conclusion };
             let start = scratch.top();
@@ -71,7 +72,7 @@ impl Draft {
             let selected = kept
                 .iter()
                 .enumerate()
-                .filter(|&(_, &p)| copier.to.kind(p) != Kind::Var)
+                .filter(|&(_, &p)| !is_idle(copier.to, p))
                 .max_by_key(|&(i, &p)| (weight(model, copier.to, p), std::cmp::Reverse(i)));
             let selected = selected.map(|(index, _)| index);
             // The attacker knows some value of every sort, and a condition on a variable that nothing binds says nothing.
@@ -125,7 +126,7 @@ pub fn simplify(model: &Model, store: &mut Store, term: Term, into: &mut Vec<Ter
     if model.always_known_in(store, term) {
         return true;
     }
-    let is_built = head.is_pair() || !matches!(head.kind(), Kind::Var | Kind::Kas) && !model.sources.has(head);
+    let is_built = head.is_pair() || !matches!(head.kind(), Kind::Var | Kind::Kas | Kind::Exp) && !model.sources.has(head);
     let owners = model.symbols.owners(head).filter(|_| is_built).map(|owners| {
         owners
             .map(|i| store.arg(term, i))

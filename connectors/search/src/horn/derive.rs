@@ -3,9 +3,9 @@
 use super::abstraction::Abstraction;
 use super::clause::simplify;
 use super::generate::event;
-use super::{Saturated, each_way_to_build};
+use super::{Saturated, each_way_to_build, is_idle};
 use crate::model::Model;
-use crate::terms::{Kind, Store, Term};
+use crate::terms::{Store, Term};
 
 /// The steps after which a question is given up, and the answer is yes.
 const FUEL: u32 = 400;
@@ -59,8 +59,8 @@ impl<'o> Oracle<'o> {
             let barred: Vec<Term> = barred.iter().map(|&term| copier.copy(term)).collect();
             let mut question = Question { model, saturated, barred: event(store, &barred), fuel: FUEL };
             // One term alone often fails, with the variables that it binds, and that is much quicker to see.
-            let (variables, others): (Vec<Term>, Vec<Term>) = open.iter().partition(|&&t| store.kind(t) == Kind::Var);
-            let alone = |&term: &Term| Derivation { open: [&variables[..], &[term]].concat(), ..Derivation::default() };
+            let (idle, others): (Vec<Term>, Vec<Term>) = open.iter().partition(|&&t| is_idle(store, t));
+            let alone = |&term: &Term| Derivation { open: [&idle[..], &[term]].concat(), ..Derivation::default() };
             let derivable =
                 others.iter().map(alone).all(|derivation| store.trial(|store| question.completes(store, derivation)))
                     && (others.len() == 1 || question.completes(store, Derivation { open, ..Derivation::default() }));
@@ -93,7 +93,7 @@ impl Question<'_> {
             return false;
         }
         open.retain(|&term| !derivation.done.iter().any(|&done| store.equal(done, term)));
-        let Some(position) = open.iter().rposition(|&term| store.kind(store.follow(term)) != Kind::Var) else {
+        let Some(position) = open.iter().rposition(|&term| !is_idle(store, term)) else {
             return true;
         };
         let goal = open.remove(position);

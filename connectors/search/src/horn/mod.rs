@@ -4,9 +4,10 @@
 //! so does each law. The clauses forget that a run takes each step once, so they derive all that the attacker can know
 //! and perhaps more. A fresh value becomes a function of its run and of what the run had when it made it.
 //!
-//! Resolving on one chosen premise of each clause ends, if it does, in *solved* clauses whose premises are all
-//! variables, and which derive the same terms. The backward search then drops each pattern that asks for terms which
-//! these cannot derive together. That closes the endless regressions in which each run needs one more like itself.
+//! Resolving on one chosen premise of each clause ends, if it does, in *solved* clauses, which derive the same terms.
+//! Their premises are all *idle*: variables, or powers of variables, which can be built in endless ways. The backward
+//! search then drops each pattern that asks for terms which these cannot derive together. That closes the endless
+//! regressions in which each run needs one more like itself.
 //!
 //! For a claim about partners, a clause also lists the *events* that it rests on: the values of each run of the peer
 //! that took part. A derivation with the event that the claim asks for is no attack, and does not count.
@@ -25,7 +26,7 @@ pub use derive::Oracle;
 use crate::budget::Budget;
 use crate::claim::{Claim, ClaimKind};
 use crate::model::Model;
-use crate::terms::{Store, Term};
+use crate::terms::{Head, Kind, Store, Term};
 use clause::{Clause, Draft};
 
 /// What building and comparing clauses may cost for one step of the budget, to be on a par with the search.
@@ -53,7 +54,9 @@ enum Events {
 impl Purpose {
     /// `None` if no clauses cover the claim.
     pub fn of(model: &Model, claim: &Claim) -> Option<Purpose> {
-        if model.theory.has(prelude::XOR) || model.theory.has(prelude::EXP) || model.environment.is_some() {
+        let rewrites_powers =
+            model.may_lower(Head::EXP) || model.rewrites.iter().any(|rule| model.store.head(rule.left) == Head::EXP);
+        if model.theory.has(prelude::XOR) || rewrites_powers || model.environment.is_some() {
             return None;
         }
         let leaked = claim.losses.iter().map(|loss| if let Loss::Old(name) = loss { Some(name.clone()) } else { None });
@@ -144,7 +147,12 @@ impl Saturation<'_> {
     }
 }
 
-/// Calls `found` with the parts of each way to build the term, until it returns true.
+/// Is it a variable, or a power of one?
+fn is_idle(store: &Store, term: Term) -> bool {
+    store.kind(store.power(term).0) == Kind::Var
+}
+
+/// Calls `found` with the parts of each way to build a term that is not idle, until it returns true.
 fn each_way_to_build(
     model: &Model,
     store: &mut Store,
@@ -152,6 +160,15 @@ fn each_way_to_build(
     found: &mut dyn FnMut(&mut Store, &[Term]) -> bool,
 ) -> bool {
     let term = store.follow(term);
+    if store.kind(term) == Kind::Exp {
+        let (base, exponents) = store.power(term);
+        return (0..exponents.len()).any(|last| {
+            store.trial(|store| {
+                let rest = store.raise(base, &exponents, Some(last));
+                found(store, &[rest, exponents[last]])
+            })
+        });
+    }
     let mut from_arguments = |store: &mut Store, term: Term| found(store, &store.args(term));
     match model.symbols.owners(store.head(term)) {
         Some(mut owners) => owners.any(|position| {
@@ -161,7 +178,7 @@ fn each_way_to_build(
         }),
         None => {
             from_arguments(store, term)
-                || store.head(term) == crate::terms::Head::KAS
+                || store.head(term) == Head::KAS
                     && store.trial(|store| store.swap_secrets(term).is_some_and(|term| from_arguments(store, term)))
         }
     }
