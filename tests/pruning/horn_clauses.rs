@@ -56,25 +56,33 @@ fn a_clause_with_two_like_premises_does_not_subsume_its_own_resolvent() {
         .is_attacked();
 }
 
+/// B publishes a value, and gives `N` away once it is sent a proof.
+fn for_a_proof(published: &str, proof: &str) -> Case {
+    let messages = format!("A -> B: {{N}}K; B -> A: {published}; A -> B: {proof}; B -> A: N;");
+    keeping_n("E: Nonce; V, W: Skey;", &messages)
+}
+
 #[test]
 fn a_power_may_be_built_from_any_of_its_exponents() {
     for power in ["(sha(1)^M)^E", "(sha(1)^E)^M"] {
-        keeping_n("E: Nonce; V: Skey;", &format!("A -> B: E, (sha(1)^M)%V, {{N}}sha({power})%T;")).is_attacked();
+        for_a_proof("E, (sha(1)^M)%V", &format!("V%sha({power})")).is_attacked();
     }
 }
 
 #[test]
 fn the_attacker_may_have_raised_the_base_of_a_power() {
-    // B refuses the only base for which it has published the power.
-    let messages = "A -> B: {N}K; B -> A: (sha(1)^M)%T; A -> B: sha(2)%V; NOT(V = sha(1)); B -> A: {N}sha(V^M)%U;";
-    keeping_n("V: Skey;", messages).is_attacked();
-    let messages = "A -> B: {N}K; B -> A: (sha(1)^M)%T; A -> B: sha(2)%V, sha(2)%sha(V^M); NOT(V = sha(1)); B -> A: N;";
-    keeping_n("V: Skey;", messages).is_attacked();
+    for_a_proof("(sha(1)^M)%W", "W%V, W%sha(V^M); NOT(V = sha(1))").is_attacked();
 }
 
 #[test]
 fn know_nothing_of_exponents_that_come_off() {
-    keeping_n("E: Nonce; V: Skey;", "A -> B: E, (sha(M)^E)%V, {N}sha(M)%T; B -> A: (V^(1/E))%U;").is_attacked();
+    for_a_proof("(1/E)%W, (sha(M)^E)%V", "V%sha(M)").is_attacked();
+}
+
+#[test]
+fn a_value_that_stands_only_in_an_idle_premise_may_be_a_list() {
+    let messages = "A -> B: {[N, 1]}K%U, ([N, 1]^M)%T; B -> A: B;";
+    keeping_n("", messages).laws("VARIABLES Q: List; R: Atom; AXIOMS INVERT Q^R: Q;").is_attacked();
 }
 
 #[test]

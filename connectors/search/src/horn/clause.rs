@@ -126,7 +126,7 @@ pub fn simplify(model: &Model, store: &mut Store, term: Term, into: &mut Vec<Ter
     if model.always_known_in(store, term) {
         return true;
     }
-    let is_built = head.is_pair() || !matches!(head.kind(), Kind::Var | Kind::Kas | Kind::Exp) && !model.sources.has(head);
+    let is_built = head.is_pair() || !matches!(head.kind(), Kind::Var | Kind::Kas) && !model.sources.has(head);
     let owners = model.symbols.owners(head).filter(|_| is_built).map(|owners| {
         owners
             .map(|i| store.arg(term, i))
