@@ -53,3 +53,10 @@ fn an_attack_that_keeps_to_types_is_found_however_many_runs_it_takes() {
     );
     assert_eq!(summary(&source, untyped()), ["attack of 8"]);
 }
+
+#[test]
+fn without_types_lists_are_told_apart_by_their_last_items() {
+    // Read from the left alone, two of its hashed lists have endless ways to line up.
+    let verdicts = summary(&library("modern/aka_5g"), untyped());
+    assert!(verdicts.iter().all(|verdict| verdict == "proved" || verdict.starts_with("attack")), "{verdicts:?}");
+}

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering;
 
 use cil::limits::MAX_TERM_SIZE;
 
-use super::unify::Occurrence;
+use super::unify::{Equation, Occurrence};
 use super::{Approximation, Head, Kind, Sort, Store, Term, Terms};
 
 /// The splits that one system of equations may have at variables that also stand in another of them.
@@ -69,6 +69,26 @@ impl Store {
     /// Is it a variable that can take several items, or a sum that can come to several?
     pub fn is_stretchy(&self, term: Term) -> bool {
         matches!(self.kind(term), Kind::Var | Kind::Xor) && self.sort(term).meets(Sort::CAT)
+    }
+
+    /// Unifies the last items of two concatenations as far as each is one item, and defers what is left.
+    pub(super) fn unify_from_the_right(&mut self, a: Term, b: Term) -> bool {
+        let (items, others) = (self.items(a), self.items(b));
+        let pairs = || items[1..].iter().rev().zip(others[1..].iter().rev());
+        let is_fixed =
+            |&(&one, &other): &(&Term, &Term)| one == other || !self.is_stretchy(one) && !self.is_stretchy(other);
+        let count = pairs().take_while(is_fixed).count();
+        if count == 0 {
+            return self.defer(Equation::Equal(a, b));
+        }
+        let [a, b] = [&items, &others].map(|items| self.concatenate(&items[..items.len() - count]));
+        pairs().take(count).all(|(&one, &other)| self.unify(one, other)) && self.unify(a, b)
+    }
+
+    /// There must be an item.
+    fn concatenate(&mut self, items: &[Term]) -> Term {
+        let (last, others) = (items[items.len() - 1], &items[..items.len() - 1]);
+        others.iter().rfold(last, |rest, &item| self.apply(Head::CAT, &[item, rest]))
     }
 
     pub(super) fn solve_cat(&mut self, a: Term, b: Term, alternative: usize) -> bool {

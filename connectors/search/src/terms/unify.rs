@@ -67,7 +67,7 @@ impl Store {
                 (Kind::Cat, _) => {
                     let ((first, rest), (other_first, other_rest)) = (self.split(a), self.split(b));
                     if first != other_first && (self.is_stretchy(first) || self.is_stretchy(other_first)) {
-                        return self.defer(Equation::Equal(a, b));
+                        return self.unify_from_the_right(a, b);
                     } else if !self.unify(first, other_first) {
                         return false;
                     }
