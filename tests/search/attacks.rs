@@ -91,3 +91,19 @@ fn an_attack_guesses_no_value_that_it_can_wait_for() {
     });
     assert!(runs.eq([1, 0]), "{events:?}");
 }
+
+#[test]
+fn an_attack_of_many_runs_is_found_before_the_smaller_bounds_are_done() {
+    // An exposed user picks a nonce that makes the gateway use the mask of another run.
+    let source =
+        "PROTOCOL P; VARIABLES U, G, S: Principal; Nu, Ng, Ns: Nonce, CRYPTO; T1, T2: Timestamp; Ku, Ks, K: Skey;
+        FUNCTIONS k(Principal, Principal): Skey, SHARED; j(Principal, Principal): Skey, SHARED;
+        DENOTES Ku = k(U, G): U, G; Ks = j(S, G): S, G; K = sha(xor(xor(Nu, Ng), Ns));
+        ASSUMPTIONS HOLDS U: G, S; HOLDS S: G;
+        MESSAGES U -> G: U, S, T1, xor(Nu, mac(Ku, T1)), mac(Ku, {S, Nu, T1});
+        G -> S: T2, xor(Nu, mac(Ks, T2)), xor(Ng, mac(Ks, Nu)), mac(Ks, {Nu, Ng, T2});
+        S -> G: xor(Ns, mac(Ks, Ng)), mac(Ks, {K, Ns});
+        G -> U: xor(Ng, mac(Ku, Nu)), xor(Ns, mac(Ku, Ng)), mac(Ku, {K, Ng});
+        GOALS BELIEVES U: SECRET K; END;";
+    assert_eq!(summary(source, Options::default()), ["attack"]);
+}

@@ -22,6 +22,8 @@ use crate::threads::Threads;
 const STRESSED_STEPS: u64 = 10_000;
 /// How far a pass may go past its bound. Only a proof gains by it.
 const SLACK: usize = 2;
+/// How much further each turn goes, where that is limited.
+const RUNS_A_TURN: usize = 3;
 /// A search that has got to this many runs regresses.
 const DEEP_RUNS: usize = 12;
 /// From this turn on, a job tries induction on a thread of its own, unless the user has asked for a bound.
@@ -163,12 +165,17 @@ impl Job {
                 Some(found) => self.status = self.polish(tools, budget, found),
                 None => self.record(pass, steps - budget.steps(), tools.model),
             }
-            // A regression makes each pass cheap, so the first turn would go on deepening long after the Horn clauses
-            // could have closed it.
-            if self.turns == 0 && self.covered >= tools.model.roles.roles.len() + 3 {
+            if self.covered >= self.depth_of_turn(tools.model) {
                 break;
             }
         }
+    }
+
+    /// The runs at which a turn stops deepening. A regression makes each pass take few steps, so the first turn would go
+    /// on long after the Horn clauses could have closed it. Without types its terms grow too, and its steps are slow.
+    fn depth_of_turn(&self, model: &Model) -> usize {
+        let is_limited = self.turns == 0 || model.untyped;
+        if is_limited { model.roles.roles.len() + RUNS_A_TURN * (self.turns as usize + 1) } else { usize::MAX }
     }
 
     /// Is a short turn worth an induction? With types and Horn clauses, a search that is not deep mostly ends by itself.

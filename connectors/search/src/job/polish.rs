@@ -13,6 +13,8 @@ use crate::claim::ClaimKind;
 
 /// The steps that go into looking for a smaller or clearer attack than the one in hand.
 const POLISH_STEPS: u64 = 20_000;
+/// Those for a smaller one grow with the turns, from this many.
+const SHRINK_STEPS: u64 = 2_000;
 
 impl Job {
     /// Looks for a refutation with fewer runs, then with lower powers, then for one that keeps more principals apart, and replays the best.
@@ -20,7 +22,8 @@ impl Job {
         let Some(goal) = &self.goal else { return Status::Refuted(Refutation { runs: best.runs, attack: None }) };
         let is_attack = self.claim.kind != ClaimKind::Never;
         if best.runs > self.covered + 1 && (is_attack || self.limit < usize::MAX) {
-            let (steps, bounds) = (POLISH_STEPS << (2 * self.turns).min(16), (best.runs - 1, self.covered + 1));
+            let steps = POLISH_STEPS.max(SHRINK_STEPS << (2 * self.turns).min(16));
+            let bounds = (best.runs - 1, self.covered + 1);
             let mut pass =
                 budget.extra(steps, |budget| self.search(self.query(tools, bounds.0, bounds.1), tools, budget));
             best = pass.found.take().unwrap_or(best);

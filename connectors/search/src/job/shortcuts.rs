@@ -3,10 +3,16 @@
 use cil::prelude::EXP;
 use cil::trace::Trace;
 
-use super::{Job, MAX_HEIGHT, Tools, replay};
+use super::{DEEP_RUNS, Job, MAX_HEIGHT, Tools, replay};
 use crate::backward::{self, Found, Query};
 use crate::budget::Budget;
 use crate::claim::{ClaimKind, Lemmas};
+
+/// From this turn on, a job looks for a trace with far more runs than it has covered.
+const LEAP_TURN: u32 = 2;
+/// How many times the bound those passes have, and the part of a turn's steps that each gets.
+const LEAPS: [usize; 2] = [2, 3];
+const LEAP_SHARE: u64 = 8;
 
 impl Job {
     pub(super) fn try_shortcuts(&mut self, tools: &Tools, budget: &mut Budget) {
@@ -18,6 +24,9 @@ impl Job {
         }
         if self.is_open() && self.turns > 0 && self.goal.is_some() && tools.model.theory.has(EXP) {
             self.try_low_powers(tools, budget);
+        }
+        if self.is_open() && self.turns >= LEAP_TURN && self.bound < DEEP_RUNS && self.goal.is_some() {
+            self.try_many_runs(tools, budget);
         }
     }
 
@@ -44,6 +53,18 @@ impl Job {
                 return;
             }
             self.typed_bound = (pass.cut && bound < self.limit).then(|| bound + bound.div_ceil(4));
+        }
+    }
+
+    /// A large attack is often among the first branches once it fits the bound, long before the smaller bounds are done.
+    fn try_many_runs(&mut self, tools: &Tools, budget: &mut Budget) {
+        let bounds = LEAPS.map(|factor| self.bound.saturating_mul(factor).min(self.limit));
+        let found = bounds.into_iter().filter(|&bound| bound > self.bound).find_map(|bound| {
+            let query = self.query(tools, bound, bound);
+            budget.extra(budget.steps() / LEAP_SHARE, |budget| self.search(query, tools, budget)).found
+        });
+        if let Some(found) = found {
+            self.status = self.polish(tools, budget, found);
         }
     }
 
