@@ -95,3 +95,8 @@ fn close_the_regress_of_an_onion_beside_powers() {
     )
     .gives(&["proved"]);
 }
+
+#[test]
+fn a_power_that_is_too_high_for_them_may_be_known() {
+    for_a_proof("E, (sha(1)^M^K^L)%V", "V%sha(sha(1)^E^K^L^M)").is_attacked();
+}

@@ -1,13 +1,15 @@
 //! Copies terms into another store, with each fresh value as a function of its run.
 //!
 //! The first argument of that function stands for the run, and the others are what the run had when it made the value.
-//! A part that lies too deep is replaced by a new variable. That makes a clause more general, so it loses nothing.
+//! A part that lies too deep, or a power that is too high, is replaced by a new variable. That makes a clause more
+//! general, so it loses nothing.
 
 use std::cell::LazyCell;
 
 use cil::Name;
 use rustc_hash::FxHashMap;
 
+use super::is_too_high;
 use crate::model::{Access, Demands, Model};
 use crate::terms::{Head, Kind, Shift, Sort, Store, Term, Terms};
 
@@ -54,7 +56,9 @@ impl<'a> Abstraction<'a> {
         let copy = match (head.kind(), self.model.symbols[head].maker) {
             (Kind::Var, _) => self.to.variable(self.from.sort(term)),
             (_, Some(maker)) => self.fresh_value(term, maker, nesting, depth),
-            _ if depth > MAX_DEPTH && head.arity() > 0 => self.to.variable(self.from.sort(term)),
+            _ if depth > MAX_DEPTH && head.arity() > 0 || is_too_high(self.from, term) => {
+                self.to.variable(self.from.sort(term))
+            }
             _ => {
                 let depth = depth + u8::from(!head.is_pair());
                 let args = self.from.args(term).into_iter().map(|arg| self.copy_at(arg, nesting, depth)).collect();

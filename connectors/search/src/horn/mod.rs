@@ -32,6 +32,8 @@ use clause::{Clause, Draft};
 /// What building and comparing clauses may cost for one step of the budget, to be on a par with the search.
 const CELLS_A_STEP: u64 = 16;
 const CELL_PAIRS_A_STEP: u64 = 1024;
+/// The ways to unify two powers grow with the factorial of their exponents.
+const MAX_EXPONENTS: usize = 3;
 
 /// What a set of clauses is for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -147,9 +149,13 @@ impl Saturation<'_> {
     }
 }
 
-/// Is it a variable, or a power of one?
+fn is_too_high(store: &Store, term: Term) -> bool {
+    store.power(term).1.len() > MAX_EXPONENTS
+}
+
+/// Is it a variable, or a power of one? A power that is too high counts as one too.
 fn is_idle(store: &Store, term: Term) -> bool {
-    store.kind(store.power(term).0) == Kind::Var
+    store.kind(store.power(term).0) == Kind::Var || is_too_high(store, term)
 }
 
 /// Calls `found` with the parts of each way to build a term that is not idle, until it returns true.
