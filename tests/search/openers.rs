@@ -39,6 +39,9 @@ fn a_second_equation_of_a_check_lets_other_terms_pass() {
     let tests = "text(sign(P, X)) = X; ok(pk(U), sign(sk(U), X)) = true;";
     for (first, second, expected) in [
         (opens, "check(pk(U), none(X)) = X;", "attack of 1"),
+        (opens, "check(pk(U), none(X)) = X; INVERT sign(P, X): X;", "attack of 1"),
+        (opens, "check(pk(U), none(X)) = X; INVERT sign(sk(U), X): X | pk(U);", "attack of 1"),
+        (opens, "check(pk(U), none(X)) = X; text(sign(P, X)) = X;", "proved"),
         (opens, "check(Weak, none(X)) = X;", "proved"),
         (tests, "ok(pk(U), sign(Weak, X)) = true;", "attack of 1"),
         (tests, "ok(pk(U), sign(Weak, X)) = false;", "proved"),
@@ -61,6 +64,26 @@ fn a_key_that_is_the_same_both_ways_does_not_tell_the_sender() {
         assert_eq!(verdict(&laws, "seal(A, B, {A, N})"), "proved", "{key}");
     }
     assert_eq!(verdict(&format!("{SEAL} open(k(U, V), seal(U, V, X)) = X;"), "seal(A, B, N)"), "attack of 2");
+}
+
+#[test]
+fn nor_does_a_part_that_is_the_same_both_ways() {
+    let laws = format!("{SEAL} open(k(U, V), seal(U, V, {{sha(k(U, V)), X}})) = {{sha(k(U, V)), X}};");
+    assert_eq!(verdict(&laws, "seal(A, B, {sha(k(A, B)), N})"), "attack of 2");
+}
+
+#[test]
+fn a_part_is_read_the_same_where_an_equation_abbreviates_it() {
+    let laws = |second: &str| {
+        format!(
+            "token(PKUser, Field): Atom, PRIVATE; {SIGN} token(U, X) = [U, sign(sk(U), X)];
+             check(pk(U), sign(sk(U), X)) = X; {second}"
+        )
+    };
+    for messages in ["token(A, {A, B, N})", "sha(token(A, {A, B, N})), token(A, {A, B, N})"] {
+        assert_eq!(verdict(&laws("check(pk(U), none(X)) = X;"), messages), "attack of 1", "{messages}");
+        assert_eq!(verdict(&laws(""), messages), "proved", "{messages}");
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ use cil::{Name, Statement, Term};
 
 use super::generated::Generated;
 use super::knowledge::Solver;
+use super::opening::Opening;
 use super::theory::{Opener, Theory};
 use crate::desugar::terms::substitute;
 
@@ -20,6 +21,12 @@ pub enum Leeway {
     Call(Term, Term),
 }
 
+impl Opener {
+    fn loose_call(&self) -> Option<&Term> {
+        if let Some(Leeway::Call(call, _)) = &self.leeway { Some(call) } else { None }
+    }
+}
+
 impl Theory<'_> {
     /// The leeway of a user's equation, as the opener of the argument at `position`.
     pub fn leeway_of_call(&self, left: &Term, right: &Term, position: usize) -> Option<Leeway> {
@@ -31,12 +38,12 @@ impl Theory<'_> {
         has_rival.then(|| Leeway::Call(call, right.clone()))
     }
 
-    /// The leeway of an opener whose keys mention a variable of the whole, and yet do not fix it.
+    /// The leeway of an opener whose keys mention a variable of the whole, which neither they nor the part fix.
     pub fn leeway_of_keys(&self, Opener { whole, part, keys, .. }: &Opener) -> Option<Leeway> {
-        let normal: Vec<Term> = keys.iter().filter_map(|key| self.algebra.normalize(key).ok()).collect();
+        let normal: Vec<Term> = keys.iter().chain(part).filter_map(|term| self.algebra.normalize(term).ok()).collect();
         let is_loose = |variable: &Term| {
-            let is_in = |term: &Term| term.subterms().any(|inner| inner == variable);
-            keys.iter().any(is_in) && !part.iter().any(is_in) && !normal.iter().any(|key| self.fixes(key, variable))
+            keys.iter().flat_map(Term::subterms).any(|inner| inner == variable)
+                && !normal.iter().any(|term| self.fixes(term, variable))
         };
         whole.subterms().filter(|term| self.is_pattern_variable(&term.head)).any(is_loose).then_some(Leeway::Keys)
     }
@@ -71,21 +78,27 @@ impl Theory<'_> {
     }
 }
 
-/// The type of the values that all the openers can be tried on.
-pub fn type_for<'a>(theory: &'a Theory, openers: impl Iterator<Item = &'a Opener>) -> &'a str {
-    let signature = theory.signature();
-    let of_argument = |opener: &Opener| {
-        let Some(Leeway::Call(call, _)) = &opener.leeway else { return None };
+/// A variable for a part that has these openings, and all that they tell of it. `None` if none of them has leeway.
+pub fn loosely(solver: &Solver, openings: &[Opening], names: &mut Generated) -> Option<(Term, Vec<Statement>)> {
+    openings.iter().find(|opening| opening.opener.leeway.is_some())?;
+    let signature = solver.theory.signature();
+    let calls = || openings.iter().filter_map(|opening| Some((opening, opening.opener.loose_call()?)));
+    let types = calls().filter_map(|(_, call)| {
         signature.get(&call.head)?.args.get(call.args.iter().position(|arg| arg.head == PART)?)
-    };
-    openers.filter_map(of_argument).fold(FIELD, |ty, other| if signature.is_subtype(other, ty) { other } else { ty })
+    });
+    let ty = types.fold(FIELD, |ty, other| if signature.is_subtype(other, ty) { other } else { ty });
+    let value = Term::name(names.variable("Unread", ty, solver.theory));
+    // An `INVERT` says what can be had. It is no further check on what a function of the role has given.
+    let part = |it: &Opening| it.opener.part.as_ref().map(|part| solver.instance(part, &it.bindings));
+    let is_spare = |it: &Opening| it.opener.destructor.is_none() && calls().any(|(other, _)| part(other) == part(it));
+    let tests = openings.iter().filter(|it| !is_spare(it)).flat_map(|it| tests(solver, it, &value, names)).collect();
+    Some((value, tests))
 }
 
-/// What an opener tells of a received value, where `bindings` would make its whole the part as it is written.
-pub fn tests(
+/// What an opening tells of a value that came in the place of its whole.
+fn tests(
     solver: &Solver,
-    opener: &Opener,
-    bindings: &Bindings,
+    Opening { opener, bindings, .. }: &Opening,
     value: &Term,
     names: &mut Generated,
 ) -> Vec<Statement> {

@@ -4,10 +4,12 @@
 mod actions;
 mod complaints;
 mod doubts;
+mod extraction;
 mod generated;
 mod knowledge;
 mod leeway;
 mod messages;
+mod opening;
 mod reading;
 mod role;
 mod start;

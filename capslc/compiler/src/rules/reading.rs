@@ -4,18 +4,15 @@
 //! smallest first: the part is one that it can compute, or one that it has opened. What an opened part still hides,
 //! such as the random coins of a cipher, the role cannot check, so the pattern has a variable of its own there.
 
-use std::collections::VecDeque;
-
-use cil::algebra::Bindings;
-use cil::prelude::{ATOM, BITWISE, CAT, FIELD, KEYPAIR, PED, PUB, SK};
-use cil::{Name, Property, Statement, Term};
+use cil::prelude::{FIELD, KEYPAIR, PED, PUB, SK};
+use cil::{Name, Statement, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::extraction::{Extraction, extract};
 use super::generated::Generated;
 use super::knowledge::{Knowledge, Solver};
 use super::leeway;
 use super::theory::{Opener, Theory};
-use crate::desugar::extent::Extent;
 use crate::desugar::terms::{apply, substitute};
 
 #[derive(Default)]
@@ -46,37 +43,6 @@ pub enum Obstacle {
     Opaque { part: Term, missing: Term },
     /// This item of a `cat` may be several atoms, and more follow it.
     Unbounded { item: Term },
-}
-
-/// All that a role can take out of some fields.
-#[derive(Default)]
-struct Extraction {
-    terms: FxHashSet<Term>,
-    /// The same terms, each before what it contains.
-    order: Vec<Term>,
-    /// The names that it has read other than by undoing `xor` or `+ - * /`.
-    plain: FxHashSet<Name>,
-    /// The keys from others that open something only if the law of `pub` applies to them.
-    foreign_keys: Vec<Term>,
-    /// The item at which a `cat` could be split no further.
-    unbounded: Option<Term>,
-}
-
-impl Extraction {
-    /// One that has these terms too.
-    fn solver<'a, 'm>(&'a self, knowledge: &'a Knowledge<'m>, theory: &'a Theory<'m>) -> Solver<'a, 'm> {
-        let mut solver = knowledge.solver(theory);
-        solver.extracted = Some(&self.terms);
-        solver
-    }
-}
-
-/// An opener that fits a term.
-struct Opening<'a> {
-    opener: &'a Opener,
-    bindings: Bindings,
-    /// A key that the role cannot compute.
-    missing: Option<Term>,
 }
 
 /// Reads the fields, and adds what they give to the role's knowledge.
@@ -151,110 +117,6 @@ fn write_out(term: Term, kept: &[(Name, Term)]) -> Term {
     if kept.is_empty() { term } else { substitute(&term, &|name| cil::algebra::bound(kept, name).cloned()) }
 }
 
-fn extract<'m>(fields: &[Term], knowledge: &Knowledge<'m>, theory: &Theory<'m>) -> Extraction {
-    let mut found = Extraction::default();
-    let mut queue: VecDeque<Term> = fields.iter().cloned().collect();
-    let mut waiting: Vec<Term> = Vec::new();
-    found.plain.extend(fields.iter().filter_map(Term::as_name).cloned());
-    loop {
-        let before = found.order.len();
-        while let Some(term) = queue.pop_front() {
-            let is_new = term.head != CAT && found.terms.insert(term.clone());
-            found.order.extend(is_new.then(|| term.clone()));
-            let mut solver = knowledge.solver(theory);
-            solver.extracted = Some(&found.terms);
-            if let (CAT, [item, rest]) = (term.head.as_str(), &*term.args) {
-                if theory.algebra.fits(item, ATOM) || solver.is_delimited(item) {
-                    found.plain.extend(term.args.iter().filter_map(Term::as_name).cloned());
-                    [rest, item].into_iter().for_each(|part| queue.push_front(part.clone()));
-                } else {
-                    waiting.push(term);
-                }
-            } else if !term.args.is_empty() {
-                let (parts, is_locked) = solver.open(&term, &mut found.foreign_keys);
-                if !BITWISE.contains(&term.head.as_str()) {
-                    found.plain.extend(parts.iter().filter_map(Term::as_name).cloned());
-                }
-                parts
-                    .into_iter()
-                    .rev()
-                    .filter(|part| !found.terms.contains(part))
-                    .for_each(|part| queue.push_front(part));
-                waiting.extend(is_locked.then_some(term));
-            }
-        }
-        if waiting.is_empty() || found.order.len() == before {
-            found.unbounded = waiting.iter().find(|term| term.head == CAT).map(|term| term.args[0].clone());
-            return found;
-        }
-        let mut seen = FxHashSet::default();
-        queue.extend(waiting.drain(..).filter(|term| seen.insert(term.clone())));
-    }
-}
-
-impl<'a> Solver<'a, '_> {
-    /// Can the role tell where an item that is not declared atomic ends?
-    fn is_delimited(&self, item: &Term) -> bool {
-        self.compute(item).is_ok()
-            || !item.args.is_empty() && self.unfoldings(item).any(|term| self.theory.algebra.fits(&term, ATOM))
-    }
-
-    /// The parts that the role can take out of a term, and whether a further key would give more.
-    pub(super) fn open(&self, term: &Term, foreign_keys: &mut Vec<Term>) -> (Vec<Term>, bool) {
-        let openings = self.openings(term);
-        let mut parts: Vec<Term> = Vec::new();
-        for Opening { opener, bindings, .. } in openings.iter().filter(|opening| opening.missing.is_none()) {
-            let part = opener.part.as_ref().map(|part| self.instance(part, bindings));
-            let key = opener.made_key.as_ref().and_then(|key| self.unfoldings(&self.instance(key, bindings)).last());
-            let is_news = || part.as_ref().is_some_and(|part| self.compute(part).is_err());
-            foreign_keys.extend(key.filter(|key| self.is_foreign(key) && !foreign_keys.contains(key) && is_news()));
-            parts.extend(part.filter(|part| !parts.contains(part)));
-        }
-        // What has served as a key, such as one operand of a sum, is not read again with the part that it gave.
-        let value = |opening: &Opening, pattern: &Term| self.instance(pattern, &opening.bindings);
-        let (used, locked): (Vec<_>, Vec<_>) = openings.iter().partition(|opening| opening.missing.is_none());
-        let is_key = |part: Term| used.iter().any(|it| it.opener.keys.iter().any(|key| value(it, key) == part));
-        (parts, locked.iter().any(|it| !it.opener.part.as_ref().is_some_and(|part| is_key(value(it, part)))))
-    }
-
-    fn openings(&self, term: &Term) -> Vec<Opening<'a>> {
-        let mut openings = Vec::new();
-        for form in self.unfoldings(term) {
-            openings.extend(self.theory.openers(&form.head).iter().filter_map(|opener| self.opening(opener, &form)));
-        }
-        openings
-    }
-
-    /// Does the law of `pub` let the role open this ciphertext? A variable that came in a message most likely holds a
-    /// public key, for which the law does not hold, unless it is FRESH or the ciphertext is under its `pub`. So does a
-    /// public constant or function of names.
-    fn has_public_half(&self, key: &Term, ciphertext: &Term) -> bool {
-        let Some(value) = self.unfoldings(key).last() else { return false };
-        let is_fresh = self.theory.signature().has(&value.head, Property::Fresh);
-        let is_public = self.is_foreign(&value) && !is_fresh || self.theory.is_public_key(&value);
-        self.theory.algebra.has_public_half(&value) && (!is_public || ciphertext.args[0] != *key)
-    }
-
-    /// Is the key a variable whose value another party chose?
-    fn is_foreign(&self, key: &Term) -> bool {
-        self.theory.signature().is_variable(&key.head) && !self.knowledge.own.contains(&key.head)
-    }
-
-    fn opening(&self, opener: &'a Opener, term: &Term) -> Option<Opening<'a>> {
-        let mut bindings = Bindings::new();
-        if !self.matches(&opener.whole, term, &mut bindings) {
-            return None;
-        }
-        let instance = |pattern: &Term| self.instance(pattern, &bindings);
-        if !opener.made_key.as_ref().is_none_or(|key| self.has_public_half(&instance(key), term)) {
-            return None;
-        }
-        let missing = (opener.keys.iter().map(instance).find(|key| self.compute(key).is_err()))
-            .or_else(|| opener.destructor.as_ref().map(instance).filter(|call| !self.may_apply(call)));
-        Some(Opening { opener, bindings, missing })
-    }
-}
-
 struct Reader<'a, 'm> {
     knowledge: &'a mut Knowledge<'m>,
     theory: &'a Theory<'m>,
@@ -267,11 +129,8 @@ type View<'a> = (&'a Opener, &'a Term);
 
 impl Reader<'_, '_> {
     fn account_for(&mut self, extraction: &Extraction, learned: &FxHashSet<Name>) {
-        let size = |term: &Term| Extent::of(term, &|name| self.knowledge.definitions.extent(name)).size;
-        let mut parts: Vec<(usize, &Term)> = extraction.order.iter().enumerate().collect();
-        parts.sort_by_cached_key(|&(_, part)| size(part));
         let (mut obstacles, mut checked) = (FxHashMap::default(), Vec::new());
-        for (position, part) in parts {
+        for (position, part) in extraction.inside_out(self.knowledge) {
             let solver = self.knowledge.solver(self.theory);
             if part.args.is_empty() || solver.compute_as_written(part).is_ok() {
                 let has_news = part.subterms().any(|inner| learned.contains(&inner.head));
@@ -318,11 +177,7 @@ impl Reader<'_, '_> {
                 None => Obstacle::Opaque { part, missing },
             });
         }
-        if used.iter().any(|opening| opening.opener.leeway.is_some()) {
-            let ty = leeway::type_for(self.theory, used.iter().map(|opening| opening.opener));
-            let value = Term::name(self.names.variable("Unread", ty, self.theory));
-            let solver = self.knowledge.solver(self.theory);
-            let tests = used.iter().flat_map(|it| leeway::tests(&solver, it.opener, &it.bindings, &value, self.names));
+        if let Some((value, tests)) = leeway::loosely(&self.knowledge.solver(self.theory), &used, self.names) {
             // The parts inside this one are accounted for already, but their tests need its result.
             self.reading.tests.splice(..0, tests);
             return Ok(self.keep(value));

@@ -30,7 +30,7 @@ impl Opener {
 pub struct Equation<'m> {
     pub left: &'m Term,
     pub right: &'m Term,
-    is_built_in: bool,
+    pub is_built_in: bool,
 }
 
 /// Two ways to write one value. They are `forward` if an equation rewrites the first to the second.
