@@ -175,3 +175,10 @@ fn a_run_takes_off_one_of_several_equal_exponents() {
         assert_eq!(powers("CONSTANTS s: Skey, CRYPTO;", &messages, SECRET), ["attack of 2"], "{own}");
     }
 }
+
+#[test]
+fn an_attack_with_few_exponents_is_found_where_runs_can_pile_up_many() {
+    let messages = "A -> B: A, (M^X)%U; B -> A: {2, (U^Y)%V}sk(B); A -> B: {3, (V^X)%W}sk(A);
+        B -> A: {N}(W^Y)%T, (G^Y)%I;";
+    assert!(powers("", messages, "BELIEVES B: SECRET N;")[0].starts_with("attack"));
+}
