@@ -101,6 +101,7 @@ SECTIONS {
       .text.*_ZN10cil_search4horn17each_way_to_build*
       .text.*_ZN10cil_search4horn6clause*
       .text.*_ZN10cil_search4horn6derive*
+      .text.*_ZN10cil_search4horn7is_idle*
       .text.*_ZN10cil_search4horn8generate*
       .text.*_ZN10cil_search5claim*
       .text.*_ZN10cil_search5model*
@@ -276,11 +277,14 @@ SECTIONS {
       .text.*_ZN15capslc_compiler5check8protocol*
       .text.*_ZN15capslc_compiler5model*
       .text.*_ZN15capslc_compiler5rules*
+      .text.*_ZN15capslc_compiler5rules10extraction*
       .text.*_ZN15capslc_compiler5rules4role*
       .text.*_ZN15capslc_compiler5rules5start*
       .text.*_ZN15capslc_compiler5rules6doubts*
+      .text.*_ZN15capslc_compiler5rules6leeway*
       .text.*_ZN15capslc_compiler5rules6theory*
       .text.*_ZN15capslc_compiler5rules7actions*
+      .text.*_ZN15capslc_compiler5rules7opening*
       .text.*_ZN15capslc_compiler5rules7reading*
       .text.*_ZN15capslc_compiler5rules8generate*
       .text.*_ZN15capslc_compiler5rules8messages*
