@@ -13,7 +13,7 @@ const SIGN: &str = "sign(Pkey, Field): Atom; none(Field): Atom; check(Pkey, Atom
 fn source(laws: &str, messages: &str) -> String {
     format!(
         "TYPESPEC T; FUNCTIONS {laws} END;
-         PROTOCOL P; IMPORTS T; VARIABLES A, B: PKUser; N: Nonce, CRYPTO; K: Skey, FRESH; T: Atom;
+         PROTOCOL P; IMPORTS T; VARIABLES A, B: PKUser; N, M, O: Nonce, CRYPTO; K: Skey, FRESH; T, C, D, E: Atom;
          ASSUMPTIONS HOLDS A: B; MESSAGES A -> B: A, {messages}; GOALS PRECEDES A: B | N; END;"
     )
 }
@@ -83,6 +83,42 @@ fn a_part_is_read_the_same_where_an_equation_abbreviates_it() {
     for messages in ["token(A, {A, B, N})", "sha(token(A, {A, B, N})), token(A, {A, B, N})"] {
         assert_eq!(verdict(&laws("check(pk(U), none(X)) = X;"), messages), "attack of 1", "{messages}");
         assert_eq!(verdict(&laws(""), messages), "proved", "{messages}");
+    }
+}
+
+#[test]
+fn or_abbreviates_a_key_or_what_lies_around_it() {
+    let laws = format!(
+        "tag(PKUser, PKUser, Field): Skey, PRIVATE; two(PKUser, PKUser, Field): List, PRIVATE; {BOX}
+         tag(U, V, X) = sha(box(sk(U), pk(V), X)); two(U, V, X) = [1, [2, box(sk(U), pk(V), X)]];"
+    );
+    for messages in ["{1}tag(A, B, N), box(sk(A), pk(B), N)", "tail(two(A, B, N))", "[1, two(A, B, N)]"] {
+        assert_eq!(verdict(&laws, messages), "attack of 2", "{messages}");
+        assert_eq!(verdict(&laws, &messages.replace("N)", "{A, N})")), "proved", "{messages}");
+    }
+}
+
+#[test]
+fn a_hidden_value_keeps_its_type_in_a_list_and_is_the_same_in_two_places() {
+    let laws = |axiom: &str| {
+        format!(
+            "e(Skey, Field): Atom; both(Atom, Atom): Atom; d(Skey, Atom): Field; j(PKUser, PKUser): Skey, SHARED;
+             VARIABLES Q: Skey; R: Nonce; X, Y: Field; AXIOMS {axiom}"
+        )
+    };
+    let padded = "e(j(A, B), {M, N}), e(j(A, B), {M, 1, O})%T";
+    assert_eq!(verdict(&laws("d(Q, e(Q, {R, X})) = X;"), padded), "proved");
+    let tagged = "both(e(j(A, B), [M, 1]), e(j(A, B), [M, N])), e(j(A, B), [O, O])%T";
+    assert_eq!(verdict(&laws("d(Q, both(e(Q, [R, 1]), e(Q, [R, X]))) = X;"), tagged), "proved");
+}
+
+#[test]
+fn a_value_that_a_function_undoes_from_a_sum_is_any_atom() {
+    let laws = "ctr(Skey, Atom): Skey; j(PKUser, PKUser): Skey, SHARED; VARIABLES Q: Skey; Z: Atom;
+        AXIOMS ctr(Q, Z) = xor(sha(Q), Z);";
+    for rest in ["ctr(k, N), mac(k, N)", "ctr(k, N)%C, mac(k, N)%D; N = ctr(k, C); D = mac(k, N)"] {
+        let messages = format!("ctr(k, K)%E, mac(k, K)%T, {rest}").replace("(k,", "(j(A, B),");
+        assert_eq!(verdict(laws, &messages), "attack of 2", "{rest}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use cil::prelude::{ATOM, BITWISE, CAT, CON};
+use cil::prelude::{ATOM, CAT, CON};
 use cil::{Name, Statement, Term};
 
 use super::complaints::Purpose;
@@ -122,7 +122,7 @@ impl<'m> Generator<'m, '_> {
 
     /// A variable that gets the result of `xor` or `+ - * /` takes any atom.
     pub(super) fn widen_for(&mut self, role: usize, variable: &Name, value: &Term) {
-        if BITWISE.contains(&value.head.as_str()) {
+        if self.knowledge(role).solver(self.theory).is_bitwise(value) {
             self.widen(role, variable);
         }
     }

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
-use cil::prelude::{ATOM, BITWISE, CAT};
+use cil::prelude::{ATOM, CAT};
 use cil::{Name, Term};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::knowledge::{Knowledge, Solver};
 use super::theory::Theory;
@@ -20,8 +20,6 @@ pub struct Extraction {
     pub foreign_keys: Vec<Term>,
     /// The item at which a `cat` could be split no further.
     pub unbounded: Option<Term>,
-    /// What has come out of each call that an equation may rewrite, and so may be larger than the call.
-    unfolded: FxHashMap<Term, Vec<Term>>,
 }
 
 impl Extraction {
@@ -30,30 +28,6 @@ impl Extraction {
         let mut solver = knowledge.solver(theory);
         solver.extracted = Some(&self.terms);
         solver
-    }
-
-    /// The terms with their positions, each after all that it is written with and all that has come out of it.
-    pub fn inside_out(&self, knowledge: &Knowledge) -> Vec<(usize, &Term)> {
-        let (mut parts, mut sizes) = (Vec::from_iter(self.order.iter().enumerate()), FxHashMap::default());
-        parts.sort_by_cached_key(|&(_, part)| self.size(part, knowledge, &mut sizes));
-        parts
-    }
-
-    /// `sizes` remembers those of the definitions and of the calls that unfold.
-    fn size<'t>(&'t self, term: &'t Term, knowledge: &Knowledge<'t>, sizes: &mut FxHashMap<&'t Term, usize>) -> usize {
-        let hidden = match term.as_name() {
-            Some(name) => knowledge.definition(name).map(std::slice::from_ref),
-            None => self.unfolded.get(term).map(Vec::as_slice),
-        };
-        if let Some(&size) = hidden.and_then(|_| sizes.get(term)) {
-            return size;
-        }
-        // An axiom whose rewriting does not end could lead back here.
-        sizes.extend(hidden.map(|_| (term, 0)));
-        let parts = term.args.iter().chain(hidden.into_iter().flatten());
-        let size = parts.fold(1, |size: usize, part| size.saturating_add(self.size(part, knowledge, sizes)));
-        sizes.extend(hidden.map(|_| (term, size)));
-        size
     }
 }
 
@@ -78,11 +52,8 @@ pub fn extract<'m>(fields: &[Term], knowledge: &Knowledge<'m>, theory: &Theory<'
                 }
             } else if !term.args.is_empty() {
                 let (parts, is_locked) = solver.open(&term, &mut found.foreign_keys);
-                if !BITWISE.contains(&term.head.as_str()) {
+                if !solver.is_bitwise(&term) {
                     found.plain.extend(parts.iter().filter_map(Term::as_name).cloned());
-                }
-                if theory.has_user_equations && theory.equations(&term.head).any(|equation| !equation.is_built_in) {
-                    found.unfolded.insert(term.clone(), parts.clone());
                 }
                 parts
                     .into_iter()

@@ -194,6 +194,11 @@ impl Solver<'_, '_> {
         matched
     }
 
+    /// Does the term stand for the result of `xor` or `+ - * /`?
+    pub fn is_bitwise(&self, term: &Term) -> bool {
+        self.unfoldings(term).any(|form| cil::prelude::BITWISE.contains(&form.head.as_str()))
+    }
+
     /// The term, and then each thing that it abbreviates in turn: a definition, an assigned value, or what an equation
     /// rewrites it to.
     pub fn unfoldings(&self, term: &Term) -> impl Iterator<Item = Term> {

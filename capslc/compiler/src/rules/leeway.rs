@@ -1,9 +1,9 @@
-//! Openers that accept more than the part as it is written. A role that uses one takes any value in that place, and
-//! tests only what the opener can tell.
+//! Openings that no pattern describes, mostly as they accept more than the part as it is written. The role takes any
+//! value in that place, and tests what its openers can tell.
 
 use cil::algebra::{Bindings, bound};
 use cil::prelude::{ATOM, BITWISE, CAT, EXP, FIELD, KAS};
-use cil::{Name, Statement, Term};
+use cil::{Name, Signature, Statement, Term};
 
 use super::generated::Generated;
 use super::knowledge::Solver;
@@ -15,8 +15,8 @@ use crate::desugar::terms::substitute;
 const PART: &str = "#1";
 
 pub enum Leeway {
-    /// The same keys fit other values of the variables, as `k(U, V)` does if it commutes.
-    Keys,
+    /// The role cannot tell the value of a variable, yet not just any will do. A key `k(U, V)` that commutes leaves two.
+    Variable,
     /// Another equation may rewrite this call too, so the role knows only that it gives this result.
     Call(Term, Term),
 }
@@ -38,14 +38,15 @@ impl Theory<'_> {
         has_rival.then(|| Leeway::Call(call, right.clone()))
     }
 
-    /// The leeway of an opener whose keys mention a variable of the whole, which neither they nor the part fix.
-    pub fn leeway_of_keys(&self, Opener { whole, part, keys, .. }: &Opener) -> Option<Leeway> {
+    /// The leeway of a variable that neither the part nor the keys fix, if it is in a key, repeated, or an item of a `cat`.
+    pub fn leeway_of_variables(&self, Opener { whole, part, keys, .. }: &Opener) -> Option<Leeway> {
         let normal: Vec<Term> = keys.iter().chain(part).filter_map(|term| self.algebra.normalize(term).ok()).collect();
         let is_loose = |variable: &Term| {
-            keys.iter().flat_map(Term::subterms).any(|inner| inner == variable)
-                && !normal.iter().any(|term| self.fixes(term, variable))
+            let uses = keys.iter().chain([whole]).flat_map(Term::subterms).filter(|&inner| inner == variable).count();
+            let is_item = whole.subterms().any(|inner| inner.head == CAT && inner.args.contains(variable));
+            (uses > 1 || is_item) && !normal.iter().any(|term| self.fixes(term, variable))
         };
-        whole.subterms().filter(|term| self.is_pattern_variable(&term.head)).any(is_loose).then_some(Leeway::Keys)
+        whole.subterms().filter(|term| self.is_pattern_variable(&term.head)).any(is_loose).then_some(Leeway::Variable)
     }
 
     /// Does the value of the term leave the variable only one value?
@@ -78,21 +79,37 @@ impl Theory<'_> {
     }
 }
 
-/// A variable for a part that has these openings, and all that they tell of it. `None` if none of them has leeway.
-pub fn loosely(solver: &Solver, openings: &[Opening], names: &mut Generated) -> Option<(Term, Vec<Statement>)> {
-    openings.iter().find(|opening| opening.opener.leeway.is_some())?;
+/// Can a pattern say what the openings of a part tell? They must have no leeway and open one form of it. What they use
+/// and give must be accounted for already, which it need not be where an equation abbreviates a larger term.
+pub fn suit_a_pattern(solver: &Solver, openings: &[Opening]) -> bool {
+    openings.iter().all(|Opening { opener, bindings, .. }| {
+        let is_accounted_for = |term: &Term| solver.compute(&solver.instance(term, bindings)).is_ok();
+        opener.leeway.is_none()
+            && opener.whole.head == openings[0].opener.whole.head
+            && opener.keys.iter().chain(&opener.part).all(is_accounted_for)
+    })
+}
+
+/// A variable for a part that has these openings, and all that they tell of it.
+pub fn as_tests(solver: &Solver, openings: &[Opening], names: &mut Generated) -> (Term, Vec<Statement>) {
     let signature = solver.theory.signature();
     let calls = || openings.iter().filter_map(|opening| Some((opening, opening.opener.loose_call()?)));
-    let types = calls().filter_map(|(_, call)| {
-        signature.get(&call.head)?.args.get(call.args.iter().position(|arg| arg.head == PART)?)
-    });
+    let types = calls().map(|(_, call)| type_in(signature, call, PART));
     let ty = types.fold(FIELD, |ty, other| if signature.is_subtype(other, ty) { other } else { ty });
     let value = Term::name(names.variable("Unread", ty, solver.theory));
     // An `INVERT` says what can be had. It is no further check on what a function of the role has given.
     let part = |it: &Opening| it.opener.part.as_ref().map(|part| solver.instance(part, &it.bindings));
     let is_spare = |it: &Opening| it.opener.destructor.is_none() && calls().any(|(other, _)| part(other) == part(it));
     let tests = openings.iter().filter(|it| !is_spare(it)).flat_map(|it| tests(solver, it, &value, names)).collect();
-    Some((value, tests))
+    (value, tests)
+}
+
+/// The type of an axiom's variable, or for an untyped one that of the argument which it is in the term.
+fn type_in<'s>(signature: &Signature<'s>, term: &Term, variable: &str) -> &'s str {
+    let of_argument =
+        |call: &Term| signature.get(&call.head)?.args.get(call.args.iter().position(|arg| arg.head == variable)?);
+    let declared = signature.get(variable).map(|symbol| &symbol.ty);
+    declared.or_else(|| term.subterms().find_map(of_argument)).map_or(FIELD, |ty| ty)
 }
 
 /// What an opening tells of a value that came in the place of its whole.
@@ -108,7 +125,7 @@ fn tests(
         return vec![Statement::Equal(written(result), solver.instance(call, &with_value))];
     }
     let unread = |(variable, _): &(Name, Term)| {
-        let ty = solver.theory.signature().get(variable).map_or(FIELD, |symbol| &symbol.ty);
+        let ty = type_in(solver.theory.signature(), &opener.whole, variable);
         (variable.clone(), Term::name(names.variable("Unread", ty, solver.theory)))
     };
     let any: Bindings = bindings.iter().map(unread).collect();

@@ -13,6 +13,7 @@ use super::generated::Generated;
 use super::knowledge::{Knowledge, Solver};
 use super::leeway;
 use super::theory::{Opener, Theory};
+use crate::desugar::extent::Extent;
 use crate::desugar::terms::{apply, substitute};
 
 #[derive(Default)]
@@ -129,8 +130,11 @@ type View<'a> = (&'a Opener, &'a Term);
 
 impl Reader<'_, '_> {
     fn account_for(&mut self, extraction: &Extraction, learned: &FxHashSet<Name>) {
+        let size = |term: &Term| Extent::of(term, &|name| self.knowledge.definitions.extent(name)).size;
+        let mut parts: Vec<(usize, &Term)> = extraction.order.iter().enumerate().collect();
+        parts.sort_by_cached_key(|&(_, part)| size(part));
         let (mut obstacles, mut checked) = (FxHashMap::default(), Vec::new());
-        for (position, part) in extraction.inside_out(self.knowledge) {
+        for (position, part) in parts {
             let solver = self.knowledge.solver(self.theory);
             if part.args.is_empty() || solver.compute_as_written(part).is_ok() {
                 let has_news = part.subterms().any(|inner| learned.contains(&inner.head));
@@ -177,14 +181,16 @@ impl Reader<'_, '_> {
                 None => Obstacle::Opaque { part, missing },
             });
         }
-        if let Some((value, tests)) = leeway::loosely(&self.knowledge.solver(self.theory), &used, self.names) {
-            // The parts inside this one are accounted for already, but their tests need its result.
+        let solver = self.knowledge.solver(self.theory);
+        if !leeway::suit_a_pattern(&solver, &used) {
+            let (value, tests) = leeway::as_tests(&solver, &used, self.names);
+            // The tests of the parts inside this one need its result.
             self.reading.tests.splice(..0, tests);
             return Ok(self.keep(value));
         }
         let views: Vec<View> = used.iter().map(|opening| (opening.opener, &opening.opener.whole)).collect();
         let mut hidden = Vec::new();
-        let pattern = visible(&self.knowledge.solver(self.theory), part, FIELD, &views, self.names, &mut hidden);
+        let pattern = visible(&solver, part, FIELD, &views, self.names, &mut hidden);
         if hidden.is_empty() {
             return Ok(pattern);
         }

@@ -30,7 +30,7 @@ impl Opener {
 pub struct Equation<'m> {
     pub left: &'m Term,
     pub right: &'m Term,
-    pub is_built_in: bool,
+    is_built_in: bool,
 }
 
 /// Two ways to write one value. They are `forward` if an equation rewrites the first to the second.
@@ -163,7 +163,7 @@ impl<'m> Theory<'m> {
     /// Only an opener of the user's `is_own`, and may have leeway.
     fn add_opener(&mut self, mut opener: Opener, is_own: bool) {
         if is_own && opener.leeway.is_none() {
-            opener.leeway = self.leeway_of_keys(&opener);
+            opener.leeway = self.leeway_of_variables(&opener);
         }
         self.openers.entry(opener.whole.head.clone()).or_default().push(opener);
     }
