@@ -277,7 +277,6 @@ SECTIONS {
       .text.*_ZN15capslc_compiler5check8protocol*
       .text.*_ZN15capslc_compiler5model*
       .text.*_ZN15capslc_compiler5rules*
-      .text.*_ZN15capslc_compiler5rules10extraction*
       .text.*_ZN15capslc_compiler5rules4role*
       .text.*_ZN15capslc_compiler5rules5start*
       .text.*_ZN15capslc_compiler5rules6doubts*
