@@ -38,7 +38,7 @@ impl Theory<'_> {
         has_rival.then(|| Leeway::Call(call, right.clone()))
     }
 
-    /// The leeway of a variable that neither the part nor the keys fix, if it is in a key, repeated, or an item of a `cat`.
+    /// The leeway of a variable that the part and keys do not fix, if it is in a key, repeated, or an item of a `cat`.
     pub fn leeway_of_variables(&self, Opener { whole, part, keys, .. }: &Opener) -> Option<Leeway> {
         let normal: Vec<Term> = keys.iter().chain(part).filter_map(|term| self.algebra.normalize(term).ok()).collect();
         let is_loose = |variable: &Term| {

@@ -3,6 +3,7 @@
 //! First it takes out all that it can, in any order, until nothing more opens. Then it accounts for each part,
 //! smallest first: the part is one that it can compute, or one that it has opened. What an opened part still hides,
 //! such as the random coins of a cipher, the role cannot check, so the pattern has a variable of its own there.
+//! `leeway` has the parts that no pattern describes.
 
 use cil::prelude::{FIELD, KEYPAIR, PED, PUB, SK};
 use cil::{Name, Statement, Term};

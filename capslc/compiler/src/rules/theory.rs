@@ -160,7 +160,7 @@ impl<'m> Theory<'m> {
         }
     }
 
-    /// Only an opener of the user's `is_own`, and may have leeway.
+    /// `is_own` says that it comes from an axiom of the user's. Those of the prelude have no leeway.
     fn add_opener(&mut self, mut opener: Opener, is_own: bool) {
         if is_own && opener.leeway.is_none() {
             opener.leeway = self.leeway_of_variables(&opener);
