@@ -6,7 +6,7 @@ use cil::prelude::{ATOM, CAT};
 use cil::{Name, Term};
 use rustc_hash::FxHashSet;
 
-use super::knowledge::{Knowledge, Solver};
+use super::knowledge::Knowledge;
 use super::theory::Theory;
 
 #[derive(Default)]
@@ -22,15 +22,6 @@ pub struct Extraction {
     pub unbounded: Option<Term>,
 }
 
-impl Extraction {
-    /// One that has these terms too.
-    pub fn solver<'a, 'm>(&'a self, knowledge: &'a Knowledge<'m>, theory: &'a Theory<'m>) -> Solver<'a, 'm> {
-        let mut solver = knowledge.solver(theory);
-        solver.extracted = Some(&self.terms);
-        solver
-    }
-}
-
 pub fn extract<'m>(fields: &[Term], knowledge: &Knowledge<'m>, theory: &Theory<'m>) -> Extraction {
     let mut found = Extraction::default();
     let mut queue: VecDeque<Term> = fields.iter().cloned().collect();
@@ -41,8 +32,7 @@ pub fn extract<'m>(fields: &[Term], knowledge: &Knowledge<'m>, theory: &Theory<'
         while let Some(term) = queue.pop_front() {
             let is_new = term.head != CAT && found.terms.insert(term.clone());
             found.order.extend(is_new.then(|| term.clone()));
-            let mut solver = knowledge.solver(theory);
-            solver.extracted = Some(&found.terms);
+            let solver = knowledge.solver(theory).with_extracted(&found.terms);
             if let (CAT, [item, rest]) = (term.head.as_str(), &*term.args) {
                 if theory.algebra.fits(item, ATOM) || solver.is_delimited(item) {
                     found.plain.extend(term.args.iter().filter_map(Term::as_name).cloned());

@@ -39,7 +39,7 @@ pub struct Solver<'a, 'm> {
     pub theory: &'a Theory<'m>,
     pub knowledge: &'a Knowledge<'m>,
     /// What has been taken out of a message that is still being read.
-    pub extracted: Option<&'a FxHashSet<Term>>,
+    extracted: Option<&'a FxHashSet<Term>>,
     rebuilds: bool,
     attempts: Cell<usize>,
 }
@@ -88,7 +88,12 @@ impl<'m> Knowledge<'m> {
     }
 }
 
-impl Solver<'_, '_> {
+impl<'a> Solver<'a, '_> {
+    /// Lets it use these terms too.
+    pub fn with_extracted(self, terms: &'a FxHashSet<Term>) -> Self {
+        Solver { extracted: Some(terms), ..self }
+    }
+
     /// Has [`Solver::compute_as_written`] build a part anew where it can, although the role has kept the one that it
     /// received. A definition has one value in a run, so it still stands for the kept one.
     pub fn rebuilding(self, rebuilds: bool) -> Self {

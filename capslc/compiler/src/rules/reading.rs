@@ -52,7 +52,7 @@ pub fn read<'m>(fields: &[Term], knowledge: &mut Knowledge<'m>, theory: &Theory<
     let (mut learned, mut defined): (FxHashSet<Name>, Vec<(Name, &Term)>) = Default::default();
     let extraction = loop {
         let extraction = extract(fields, knowledge, theory);
-        let solver = extraction.solver(knowledge, theory);
+        let solver = knowledge.solver(theory).with_extracted(&extraction.terms);
         let is_plain = |name: &&Name| knowledge.definition(name).is_some_and(|value| solver.compute(value).is_err());
         let plain: Vec<Name> = extraction.order.iter().filter_map(Term::as_name).filter(is_plain).cloned().collect();
         if plain.is_empty() {
@@ -139,7 +139,7 @@ impl Reader<'_, '_> {
             let solver = self.knowledge.solver(self.theory);
             if part.args.is_empty() || solver.compute_as_written(part).is_ok() {
                 let has_news = part.subterms().any(|inner| learned.contains(&inner.head));
-                let openings = || extraction.solver(self.knowledge, self.theory).openings(part);
+                let openings = || self.knowledge.solver(self.theory).with_extracted(&extraction.terms).openings(part);
                 let is_shut = || !part.args.is_empty() && openings().iter().all(|it| it.missing.is_some());
                 checked.extend((!has_news || is_shut()).then_some(position));
                 continue;
@@ -169,11 +169,8 @@ impl Reader<'_, '_> {
 
     /// How the role's state expresses a part that it cannot compute, if it can open it.
     fn opened(&mut self, part: &Term, missing: Term, extraction: &Extraction) -> Result<Term, Obstacle> {
-        let (used, locked): (Vec<_>, Vec<_>) = extraction
-            .solver(self.knowledge, self.theory)
-            .openings(part)
-            .into_iter()
-            .partition(|it| it.missing.is_none());
+        let openings = self.knowledge.solver(self.theory).with_extracted(&extraction.terms).openings(part);
+        let (used, locked): (Vec<_>, Vec<_>) = openings.into_iter().partition(|opening| opening.missing.is_none());
         if used.iter().all(|opening| opening.opener.part.is_none()) {
             let key = locked.into_iter().filter(|opening| opening.opener.part.is_some()).find_map(|o| o.missing);
             let part = part.clone();

@@ -155,7 +155,8 @@ fn is_too_high(store: &Store, term: Term) -> bool {
 
 /// Is it a variable, or a power of one? A power that is too high counts as one too.
 fn is_idle(store: &Store, term: Term) -> bool {
-    store.kind(store.power(term).0) == Kind::Var || is_too_high(store, term)
+    let (base, exponents) = store.power(term);
+    store.kind(base) == Kind::Var || exponents.len() > MAX_EXPONENTS
 }
 
 /// Calls `found` with the parts of each way to build a term that is not idle, until it returns true.

@@ -58,7 +58,8 @@ impl Job {
 
     /// A large attack is often among the first branches once it fits the bound, long before the smaller bounds are done.
     fn try_many_runs(&mut self, tools: &Tools, budget: &mut Budget) {
-        let bounds = LEAPS.map(|factor| self.bound.saturating_mul(factor).min(self.limit));
+        let mut bounds = LEAPS.map(|factor| self.bound.saturating_mul(factor).min(self.limit)).to_vec();
+        bounds.dedup();
         let found = bounds.into_iter().filter(|&bound| bound > self.bound).find_map(|bound| {
             let query = self.query(tools, bound, bound);
             budget.extra(budget.steps() / LEAP_SHARE, |budget| self.search(query, tools, budget)).found

@@ -86,7 +86,7 @@ impl Store {
     }
 
     /// There must be an item.
-    fn concatenate(&mut self, items: &[Term]) -> Term {
+    pub fn concatenate(&mut self, items: &[Term]) -> Term {
         let (last, others) = (items[items.len() - 1], &items[..items.len() - 1]);
         others.iter().rfold(last, |rest, &item| self.apply(Head::CAT, &[item, rest]))
     }

@@ -102,7 +102,7 @@ impl<'m> Search<'m, '_> {
     pub(super) fn instance(&mut self, shape: &Shape, moment: Moment) -> Option<Term> {
         let parts = shape.parts.iter().map(|part| self.instance(part, moment)).collect::<Option<Vec<_>>>()?;
         match shape.head {
-            Some(Head::CAT) => parts.into_iter().rev().reduce(|rest, item| self.store.apply(Head::CAT, &[item, rest])),
+            Some(Head::CAT) => (!parts.is_empty()).then(|| self.store.concatenate(&parts)),
             Some(head) => Some(self.store.apply(head, &parts)),
             None => {
                 let (variable, deadline) = (self.store.variable(shape.sort), self.deadline()?);
